@@ -1,0 +1,36 @@
+/** A mapping read from YAML or JSON, before anything is known about its values. */
+export type Data = Record<string, unknown>
+
+/** The way to a value inside nested data: `['agents', 0, 'role']`. */
+export type DataPath = readonly (string | number)[]
+
+export function isData(value: unknown): value is Data {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** A copy without the keys whose value is `undefined`. */
+export function defined<T extends object>(object: T): T {
+  const copy: Data = {}
+  for (const key in object) if (object[key] !== undefined) copy[key] = object[key]
+  return copy as T
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)]
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+/** Orders by code unit. `localeCompare` would make the output depend on the machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0
+}

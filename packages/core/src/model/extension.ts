@@ -1,0 +1,64 @@
+import type * as Text from './kinds/instructions.ts'
+import type { Package } from './kinds/package.ts'
+import type { Behavior, Hook, McpServer, Tool } from './kinds/runtime.ts'
+
+export type * from './kinds/common.ts'
+export type * from './kinds/instructions.ts'
+export type * from './kinds/package.ts'
+export type * from './kinds/runtime.ts'
+
+/** One definition, whatever dialect it was written in. Targets see nothing else. */
+export type Extension =
+  | Text.Agent
+  | Text.Skill
+  | Text.Command
+  | Text.Rule
+  | Text.Task
+  | Text.Prompt
+  | Text.Template
+  | Text.Soul
+  | Text.Team
+  | Behavior
+  | Hook
+  | McpServer
+  | Tool
+  | Package
+
+export type Kind = Extension['kind']
+
+export const KINDS = [
+  'agent',
+  'skill',
+  'command',
+  'rule',
+  'task',
+  'prompt',
+  'template',
+  'soul',
+  'team',
+  'behavior',
+  'hook',
+  'mcp-server',
+  'tool',
+  'framework',
+  'addon',
+] as const satisfies readonly Kind[]
+
+export function isPackage(extension: Extension): extension is Package {
+  return extension.kind === 'framework' || extension.kind === 'addon'
+}
+
+export function sourcePaths({ origin }: Extension): string[] {
+  return [origin.path, ...(origin.copies ?? [])]
+}
+
+/** All definitions, with names and references settled. */
+export interface Project {
+  /** In the order of their source paths. Ids are unique within a kind, across packages. */
+  extensions: Extension[]
+  /**
+   * The same, for a target that keeps packages apart: each package with its own members under
+   * their own ids. The group without a manifest holds the sources that are in no package.
+   */
+  packages: { manifest?: Package; members: Extension[] }[]
+}

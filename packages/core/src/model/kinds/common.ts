@@ -1,0 +1,88 @@
+import type { Data, DataPath } from '../data.ts'
+import type { Position } from '../diagnostic.ts'
+import type { IrConstraints, IrInstallStep, IrKnowledge, IrTool, IrTrigger } from '../ir.ts'
+
+/** A file that travels with a definition, such as a skill's script. */
+export interface Asset {
+  /** Relative to the definition's folder, with `/`. */
+  path: string
+  content: Uint8Array
+  executable: boolean
+}
+
+export interface Origin {
+  /** The source file, relative to the root, with `/`. */
+  path: string
+  /** Identical sources in other packages that were folded into this one. */
+  copies?: string[]
+  /**
+   * Where a field of the model was written: `['model']`, `['native', 'color']`,
+   * `['overrides', 'codex', 'tagline']`, or `['body', offset]`. Falls back to the nearest
+   * enclosing value that exists, and finally to line 1.
+   */
+  locate(field: DataPath): Position
+}
+
+export type Support = 'full' | 'partial' | 'experimental' | 'none'
+
+export interface Deployment {
+  pathTemplate?: string
+  pathOverrides?: Record<string, string>
+  autoInstall?: boolean
+  core?: boolean
+}
+
+/** What every kind has. A field that the source leaves out is absent, never defaulted. */
+export interface Common {
+  /** Kebab-case. After linking it carries the namespace, and is unique within its kind. */
+  id: string
+  /** A display name, when the source has one that is not just its id. */
+  title?: string
+  /** Trimmed. Empty only for the kinds that can do without. */
+  description: string
+  /** Markdown with `\n` line ends, in the syntax of `platform`. */
+  body: string
+  /** The target whose dialect the source is written in; `claude` unless it shows another. */
+  platform: string
+  /** Keys that the model has no field for. They go back to `platform`, where it accepts them. */
+  native?: Data
+  /** By target id: keys in that target's own spelling, laid over what is generated. */
+  overrides?: Record<string, Data>
+  /** By target id, with `*` for those not named. Absent: everywhere. */
+  platforms?: Record<string, Support>
+  namespace?: string
+  /** The id of the plugin, framework or addon that holds it. */
+  package?: string
+  /** Packages that it needs. */
+  requires?: string[]
+  deployment?: Deployment
+  files?: Asset[]
+  origin: Origin
+
+  version?: string
+  author?: string
+  homepage?: string
+  license?: string
+  category?: string
+  emoji?: string
+  keywords?: string[]
+  capabilities?: string[]
+  /** Free-form labels: the `metadata` of the Agent Skills standard. */
+  metadata?: Record<string, string>
+}
+
+/** The IR's fields, for the kinds that a model follows as instructions. */
+export interface Instructed extends Common {
+  /** Things a user might say that should activate it. */
+  triggerPhrases?: string[]
+  /** The IR's `tools`: functions, APIs and servers, as against the client's built-in tools. */
+  integrations?: IrTool[]
+  knowledge?: IrKnowledge[]
+  triggers?: IrTrigger[]
+  constraints?: IrConstraints
+  /** Environment variables that must be set. */
+  requiredEnv?: string[]
+  install?: IrInstallStep[]
+  personality?: string
+  language?: string
+}

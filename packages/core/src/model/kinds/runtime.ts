@@ -1,0 +1,71 @@
+// The kinds that make a client run or connect to something.
+import type { Data } from '../data.ts'
+import type { Common } from './common.ts'
+import type { Invocable, Parameter } from './instructions.ts'
+
+export type HookEvent = `${'pre' | 'post'}-${'session' | 'command' | 'agent' | 'write' | 'bash'}`
+
+export interface Hook extends Common {
+  kind: 'hook'
+  event: HookEvent
+  command: string
+  /** Lower runs first. */
+  priority?: number
+  filter?: string[]
+  /** In seconds. */
+  timeout?: number
+  canBlock?: boolean
+  canModify?: boolean
+  configSchema?: Data
+}
+
+export interface McpServer extends Common {
+  kind: 'mcp-server'
+  transport: 'stdio' | 'http' | 'sse'
+  command?: string
+  args?: string[]
+  env?: Record<string, string>
+  cwd?: string
+  url?: string
+  headers?: Record<string, string>
+}
+
+/** An external command-line program. */
+export interface Tool extends Common {
+  kind: 'tool'
+  executable: string
+  installHint?: string
+  aliases?: string[]
+  relatedTools?: string[]
+  platformNotes?: Record<string, string>
+  manPage?: string
+}
+
+export type BehaviorEvent =
+  | 'on_file_write'
+  | 'on_tool_complete'
+  | 'on_schedule'
+  | 'on_commit'
+  | 'on_pr_open'
+  | 'on_deploy'
+  | 'on_session_start'
+  | 'on_session_end'
+
+export interface BehaviorAction {
+  action: 'run_script' | 'notify' | 'log' | 'activate'
+  script?: string
+  filter?: string
+  tool?: string
+  cron?: string
+  description?: string
+}
+
+export interface Behavior extends Invocable {
+  kind: 'behavior'
+  mode: 'script' | 'agent'
+  inputs?: Parameter[]
+  hooks?: Partial<Record<BehaviorEvent, BehaviorAction[]>>
+  scripts?: Record<string, string>
+  outputs?: { type: string; path: string }[]
+  composableWith?: string[]
+}

@@ -1,0 +1,13 @@
+import { createRequire } from 'node:module'
+
+const require = createRequire(import.meta.url)
+
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined
+  return () => (result ??= { value: compute() }).value
+}
+
+/** Loads a library on first use. Importing them all takes longer than a whole small build. */
+export function lazyModule<T>(name: string): () => T {
+  return once(() => require(name) as T)
+}

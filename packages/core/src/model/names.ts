@@ -1,0 +1,39 @@
+import type * as Levenshtein from 'fastest-levenshtein'
+import { lazyModule } from './lazy.ts'
+
+const levenshtein = lazyModule<typeof Levenshtein>('fastest-levenshtein')
+
+export function isKebabCase(text: string): boolean {
+  return /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(text)
+}
+
+export function withoutAccents(text: string): string {
+  return text.normalize('NFKD').replace(/\p{M}/gu, '')
+}
+
+/** `Código Reviewer` and `codigoReviewer` both give `codigo-reviewer`. May be empty. */
+export function toKebabCase(text: string): string {
+  if (isKebabCase(text)) return text
+  return withoutAccents(text)
+    .replace(/([a-z])([A-Z])/g, '$1-$2')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '')
+}
+
+/** The candidate that `word` is most likely a misspelling of, if one is close enough. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined
+  let shortest = Math.max(1, Math.floor(word.length / 3)) + 1
+  for (const candidate of candidates) {
+    const distance = levenshtein().distance(word.toLowerCase(), candidate.toLowerCase())
+    if (distance < shortest) [best, shortest] = [candidate, distance]
+  }
+  return best
+}
+
+/** A sentence to append to a message, with its leading space; empty when nothing is close. */
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  const match = nearest(word, candidates)
+  return match === undefined ? '' : ` Did you mean "${match}"?`
+}

@@ -1,0 +1,44 @@
+import type { Kind } from './extension.ts'
+import type { TARGET_ALIASES, TargetId } from './target-ids.ts'
+
+export interface Options {
+  /** Where relative paths start. Default: the bundler's root, or the working folder. */
+  root?: string
+  /** Files, globs, or folders searched at any depth. Default: the conventional places. */
+  include?: string | string[]
+  /** Globs to leave out. `node_modules`, `.git` and the output always are. */
+  exclude?: string | string[]
+  /** Globs by kind, for unusual layouts: `{ agent: 'people/*.md' }`. */
+  kinds?: Partial<Record<Kind, string | string[]>>
+  /** Default: `claude`, `codex`, `copilot`, `cursor`. */
+  targets?: (TargetId | keyof typeof TARGET_ALIASES)[]
+  /** Each target's bundle goes to `<outDir>/<target>/`. Default: `dist-agents`. */
+  outDir?: string
+  /** By target, from a tier to a model id: `{ codex: { opus: 'gpt-5.4' } }`. */
+  models?: Record<string, Record<string, string>>
+  /** Names the `claude-plugin` marketplace, and the plugin for sources that are in no package. */
+  marketplace?: { name?: string; owner?: string; description?: string }
+  /** Let warnings fail the build. Default: `false`. */
+  failOnWarning?: boolean
+  /** Report a broken source, keep its last output and build the rest. Default: `false`. */
+  skipInvalid?: boolean
+}
+
+/** The config file with the caller's options laid over it, checked and with defaults filled in. */
+export interface Config {
+  /** Absolute. */
+  root: string
+  /** Absent: the conventional places. */
+  include?: string[]
+  exclude: string[]
+  kinds: Partial<Record<Kind, string[]>>
+  targets: TargetId[]
+  /** Relative to the root, with `/`. */
+  outDir: string
+  models: Record<string, Record<string, string>>
+  marketplace: NonNullable<Options['marketplace']>
+  failOnWarning: boolean
+  skipInvalid: boolean
+  /** Which lists the caller gave itself. Output outside such a narrowed run is left alone. */
+  narrowed: { sources: boolean; targets: boolean }
+}

@@ -1,0 +1,24 @@
+/** Tool names in the model are Claude Code's, which the specification also uses. */
+export interface ToolName {
+  /** `Bash` for `Bash(git *)`; `mcp` for every MCP tool. */
+  name: string
+  /** `git *` for `Bash(git *)`. */
+  pattern?: string
+  server?: string
+  /** Absent when the whole server is meant. */
+  serverTool?: string
+}
+
+const RENAMED: Record<string, string> = { Task: 'Agent', MultiEdit: 'Edit' }
+
+export function parseToolName(entry: string): ToolName {
+  const mcp = /^mcp__(.+?)(?:__(.+))?$/.exec(entry)
+  if (mcp) return { name: 'mcp', server: mcp[1], serverTool: mcp[2] === '*' ? undefined : mcp[2] }
+  const [, name = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? []
+  return {
+    name: Object.hasOwn(RENAMED, name) ? RENAMED[name]! : name,
+    pattern: pattern === '*' ? undefined : pattern,
+  }
+}
+
+export const WRITING_TOOLS = ['Write', 'Edit', 'NotebookEdit', 'Bash', 'PowerShell']
