@@ -1,0 +1,41 @@
+import { build, formatDiagnostics, formatSummary, toJson } from '../../../core/src/index.ts'
+import type { BuildResult, Options } from '../../../core/src/index.ts'
+import { EXIT, type Input } from '../command.ts'
+import { print, printJson, printProblem } from '../print.ts'
+import type { BUILD_FLAGS } from '../table.ts'
+
+type BuildInput = Input<typeof BUILD_FLAGS>
+
+export async function run(input: BuildInput): Promise<number> {
+  const result = await build(toOptions(input))
+  if (input.flags.json) printJson(toJson(result))
+  else report(result, input.flags.verbose)
+
+  if (!result.failed) return EXIT.ok
+  const isMisused = result.diagnostics.some(
+    ({ severity, code }) => severity === 'error' && code === 'invalid-option',
+  )
+  return isMisused ? EXIT.badUsage : EXIT.failed
+}
+
+function toOptions({ flags, positionals }: BuildInput): Options {
+  const targets = flags.target?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
+  const options: Options = {
+    root: flags.root,
+    include: positionals.length > 0 ? positionals : undefined,
+    exclude: flags.exclude,
+    // The core checks the names.
+    targets: targets as Options['targets'],
+    outDir: flags['out-dir'],
+    failOnWarning: flags['fail-on-warning'],
+    skipInvalid: flags['skip-invalid'],
+  }
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
+}
+
+function report(result: BuildResult, verbose?: boolean): void {
+  const text = formatDiagnostics(result, { verbose })
+  if (text) printProblem(`${text}\n`)
+  if (result.failed) printProblem(formatSummary(result))
+  else print(formatSummary(result))
+}

@@ -1,0 +1,32 @@
+import type { Command, Flag } from './command.ts'
+
+export const HELP_FLAG = { help: { short: 'h', summary: 'Show this help' } }
+
+export const GLOBAL_FLAGS = {
+  ...HELP_FLAG,
+  version: { short: 'v', summary: 'Show the version' },
+}
+
+export const BUILD_FLAGS = {
+  root: { value: 'folder', summary: 'Where relative paths start (default: the working folder)' },
+  exclude: { value: 'glob', multiple: true, summary: 'Leave out these files; may be repeated' },
+  target: {
+    value: 'a,b',
+    multiple: true,
+    summary: 'Platforms (default: claude,codex,copilot,cursor)',
+  },
+  'out-dir': { value: 'folder', summary: 'Where the bundles go (default: dist-agents)' },
+  'fail-on-warning': { summary: 'Let warnings fail the build' },
+  'skip-invalid': { summary: 'Report a broken source and build the rest' },
+  json: { summary: 'Print only JSON: sources, artifacts and diagnostics' },
+  verbose: { summary: 'List every warning and notice instead of grouping repeats' },
+} as const satisfies Record<string, Flag>
+
+export const COMMANDS: Record<string, Command> = {
+  build: {
+    summary: 'Compile the sources into the files that each platform loads',
+    usage: '[paths]',
+    flags: BUILD_FLAGS,
+    load: () => import('./commands/build.ts'),
+  },
+}

@@ -1,0 +1,2 @@
+export { formatDiagnostics } from './diagnostics.ts'
+export { formatSummary } from './summary.ts'

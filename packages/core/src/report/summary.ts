@@ -1,0 +1,41 @@
+import { type Diagnostic, hasErrors, type Severity } from '../model/diagnostic.ts'
+import type { Config } from '../model/options.ts'
+import { groupByPlace } from './groups.ts'
+import { colorsFor, count, printable } from './text.ts'
+
+interface Summarised {
+  config?: Pick<Config, 'targets' | 'outDir' | 'failOnWarning'>
+  sources: readonly unknown[]
+  outputs: readonly unknown[]
+  diagnostics: readonly Diagnostic[]
+  failed: boolean
+  changes?: readonly unknown[]
+}
+
+const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'notice' }
+
+export function formatSummary(result: Summarised, { color }: { color?: boolean } = {}): string {
+  const { config, sources, outputs, diagnostics, failed, changes = [] } = result
+  const colors = colorsFor(color)
+  const problems = tally(diagnostics)
+  if (failed || !config) {
+    const reason = config?.failOnWarning && !hasErrors(diagnostics) ? ' (failOnWarning is set)' : ''
+    const outcome = changes.length === 0 ? ' Nothing was written.' : ''
+    return `${colors.red('Build failed')} with ${problems}${reason}.${outcome}`
+  }
+  const scope = `${count(sources.length, 'source')} for ${count(config.targets.length, 'target')}`
+  const files = `${count(outputs.length, 'file')} in ${printable(config.outDir)}`
+  const changed = changes.length === 0 ? 'up to date' : `${changes.length} changed`
+  return `${colors.green('Built')} ${scope}: ${files}, ${changed}.${problems && ` ${problems}.`}`
+}
+
+/** Counts as the report lists: what several targets say alike is one. */
+function tally(diagnostics: readonly Diagnostic[]): string {
+  const places = groupByPlace(diagnostics)
+  return Object.entries(NOUNS)
+    .flatMap(([severity, noun]) => {
+      const amount = places.filter(({ first }) => first.severity === severity).length
+      return amount > 0 ? count(amount, noun) : []
+    })
+    .join(', ')
+}

@@ -1,0 +1,27 @@
+import type Picocolors from 'picocolors'
+import { lazyModule } from '../model/lazy.ts'
+
+const picocolors = lazyModule<typeof Picocolors>('picocolors')
+
+export type Colors = ReturnType<typeof Picocolors.createColors>
+
+export function colorsFor(color = supportsColor()): Colors {
+  return picocolors().createColors(color)
+}
+
+/** Stricter than picocolors, which also colours pipes on Windows and wherever `CI` is set. */
+function supportsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env
+  if (NO_COLOR) return false
+  if (FORCE_COLOR) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false'
+  return Boolean(process.stdout.isTTY && process.stderr.isTTY) && TERM !== 'dumb'
+}
+
+/** Text from a source must not steer the terminal. One character for one, so columns hold. */
+export function printable(text: string): string {
+  return text.replaceAll('\t', ' ').replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, '\uFFFD')
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`
+}

@@ -1,0 +1,81 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { EnvironmentOptions, Logger, Plugin, UserConfig } from 'vite'
+import type { Reporter, Session } from '../session.ts'
+import {
+  isEmptyInput,
+  PLACEHOLDER,
+  placeholderHooks,
+  removePlaceholder,
+  withoutStack,
+} from './rollup-like.ts'
+
+export function viteHooks(session: Session): Partial<Plugin> {
+  /** The first folder that Vite will create for a bundle that is only the placeholder. */
+  let strayFolder: string | undefined
+
+  return {
+    ...placeholderHooks,
+    apply: 'build',
+    // One instance for all environments, so that they share one compilation.
+    sharedDuringBuild: true,
+    config: {
+      order: 'post',
+      handler(config) {
+        if (hasEntry(config)) return
+        // With no app to build, what is in `dist` is someone else's.
+        const rollupOptions = { input: PLACEHOLDER }
+        return { build: { rollupOptions, emptyOutDir: false, copyPublicDir: false } }
+      },
+    },
+    configResolved: () => session.reset(),
+    watchChange: () => session.reset(),
+    buildStart() {
+      const { config, logger } = this.environment
+      session.compile(config.root, reporterFor(logger), ({ watch }) => {
+        for (const folder of watch) this.addWatchFile(folder)
+      })
+    },
+    generateBundle({ dir }, bundle) {
+      strayFolder = removePlaceholder(bundle) && dir ? firstMissing(dir) : undefined
+    },
+    writeBundle: {
+      order: 'post',
+      sequential: true,
+      handler({ dir }) {
+        if (strayFolder && dir) removeEmptyFolders(dir, strayFolder)
+        return session.write(reporterFor(this.environment.logger))
+      },
+    },
+  }
+}
+
+function hasEntry(config: UserConfig): boolean {
+  const namesEntry = ({ input, build }: EnvironmentOptions) =>
+    Boolean(build?.lib || typeof build?.ssr === 'string') ||
+    ![input, build?.rolldownOptions?.input, build?.rollupOptions?.input].every(isEmptyInput)
+  return (
+    [config, ...Object.values(config.environments ?? {})].some(namesEntry) ||
+    fs.existsSync(path.resolve(config.root ?? '.', 'index.html'))
+  )
+}
+
+function firstMissing(folder: string): string | undefined {
+  return fs.existsSync(folder) ? undefined : (firstMissing(path.dirname(folder)) ?? folder)
+}
+
+function removeEmptyFolders(folder: string, last: string): void {
+  if (!fs.existsSync(folder) || fs.readdirSync(folder).length > 0) return
+  fs.rmdirSync(folder)
+  if (folder !== last) removeEmptyFolders(path.dirname(folder), last)
+}
+
+function reporterFor(logger: Logger): Reporter {
+  return {
+    info: (text) => logger.info(text),
+    warn: (text) => logger.warn(text),
+    error(text) {
+      throw withoutStack(text)
+    },
+  }
+}

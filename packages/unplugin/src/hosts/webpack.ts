@@ -1,0 +1,53 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Compiler as RspackCompiler } from '@rspack/core'
+import type { Compilation, Compiler } from 'webpack'
+import type { Reporter, Session } from '../session.ts'
+
+const NAME = 'agentmill'
+
+export function tapCompiler(host: Compiler | RspackCompiler, session: Session): void {
+  // Rspack copies all of webpack's API that is used here.
+  const compiler = host as Compiler
+
+  if (hasNoEntry(compiler)) {
+    compiler.options.entry = {}
+    // Emitting nothing would still create the output folder, or clean it.
+    compiler.hooks.shouldEmit.tap(NAME, (compilation) =>
+      compilation.getAssets().length === 0 ? false : undefined,
+    )
+  }
+
+  compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
+    session.reset()
+    session.compile(compiler.context, reporterFor(compiler, compilation), ({ watch }) =>
+      compilation.contextDependencies.addAll(watch),
+    )
+  })
+
+  // Not `afterEmit`: development mode emits in spite of errors, and an empty build does not emit.
+  compiler.hooks.done.tapPromise({ name: NAME, stage: -1 }, async (stats) => {
+    if (!stats.hasErrors()) await session.write(reporterFor(compiler, stats.compilation))
+  })
+}
+
+/** Whether the entry is left at its default, `./src`, and there is nothing for that to find. */
+function hasNoEntry({ options: { entry }, context }: Compiler): boolean {
+  if (typeof entry === 'function' || Object.values(entry).some((item) => item.import)) return false
+  const has = (folder: string, pattern: RegExp) =>
+    fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() &&
+    fs.readdirSync(folder).some((name) => pattern.test(name))
+  return (
+    !has(context, /^src\.\w+$/) && !has(path.join(context, 'src'), /^(?:index\.\w+|package\.json)$/)
+  )
+}
+
+function reporterFor(compiler: Compiler, compilation: Compilation): Reporter {
+  const problem = (text: string) =>
+    Object.assign(new compiler.webpack.WebpackError(text), { name: NAME, file: NAME, stack: '' })
+  return {
+    info: (text) => compiler.getInfrastructureLogger(NAME).info(text),
+    warn: (text) => compilation.warnings.push(problem(text)),
+    error: (text) => compilation.errors.push(problem(text)),
+  }
+}

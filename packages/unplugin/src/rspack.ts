@@ -1,0 +1,9 @@
+import type { RspackPluginInstance } from '@rspack/core'
+import { createRspackPlugin } from 'unplugin'
+import { factory } from './factory.ts'
+import type { PluginOptions } from './session.ts'
+
+const agentmill: (options?: PluginOptions) => RspackPluginInstance = createRspackPlugin(factory)
+
+export type { PluginOptions }
+export { agentmill as default, agentmill as 'module.exports' }

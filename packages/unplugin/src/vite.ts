@@ -1,0 +1,9 @@
+import { createVitePlugin } from 'unplugin'
+import type { Plugin } from 'vite'
+import { factory } from './factory.ts'
+import type { PluginOptions } from './session.ts'
+
+const agentmill: (options?: PluginOptions) => Plugin = createVitePlugin(factory)
+
+export type { PluginOptions }
+export { agentmill as default, agentmill as 'module.exports' }
