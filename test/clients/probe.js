@@ -1,0 +1,67 @@
+import { execFile } from 'node:child_process'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { promisify } from 'node:util'
+import { executableOf, isInstalled, nodeFor } from './install.js'
+import { CLIENTS } from './recipes/index.js'
+
+const SANDBOX = path.join(import.meta.dirname, 'sandbox/main.js')
+const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin'
+// The PID namespace ends whatever the client leaves running.
+const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc']
+
+/**
+ * Asks a real client, offline, what it loaded from a project. It works on a temporary copy, with an
+ * empty HOME and loopback as its only network. The file system is not sealed and the project's
+ * hooks and MCP servers really run, so probe only projects that you trust.
+ *
+ * Gives `{ skills, agents, commands, mcpServers, errors }`, without the client's built-ins.
+ * - `shell`: a command for the mock model to run. Adds `toolResult`, which shows if a hook blocked.
+ * - `capture`: adds `requests`, all that the model was sent. Rules and instructions show there.
+ * - `commands`: the only ones to try, for a client that needs a run for each.
+ */
+export async function probe(client, project, { shell, capture, commands } = {}) {
+  if (process.platform !== 'linux') throw new Error('The probe needs Linux namespaces.')
+  const { program } = CLIENTS[client]
+  if (!isInstalled(program)) throw new Error(`Install it first: npm run test:clients -- ${client}`)
+  const node = nodeFor(program)
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'probe-')))
+  try {
+    const cwd = path.join(root, 'project')
+    copyProject(fs.realpathSync(project), cwd)
+    const job = { client, executable: executableOf(program), shell, capture, commands }
+    const asRoot = process.getuid() === 0 ? [] : ['--map-root-user']
+    const args = [...asRoot, ...NAMESPACES, node, SANDBOX, JSON.stringify(job)]
+    const options = { cwd, env: bareEnvironment(root, node), maxBuffer: Infinity }
+    const { stdout } = await promisify(execFile)('unshare', args, options).catch((error) => {
+      throw new Error(`Could not probe ${client}: ${error.stderr || error.message}`)
+    })
+    return JSON.parse(stdout)
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true })
+  }
+}
+
+function copyProject(from, to) {
+  const filter = (file) => file === from || !['.git', 'node_modules'].includes(path.basename(file))
+  fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter })
+  const modules = path.join(from, 'node_modules')
+  if (fs.existsSync(modules)) fs.symlinkSync(modules, path.join(to, 'node_modules'))
+}
+
+/** Nothing of the caller's environment is passed on, so no real key can reach a client. */
+function bareEnvironment(root, node) {
+  const [home, tmp, bin] = ['home', 'tmp', 'bin'].map((name) => path.join(root, name))
+  for (const folder of [home, tmp, bin]) fs.mkdirSync(folder)
+  fs.symlinkSync(node, path.join(bin, 'node'))
+  return {
+    HOME: home,
+    TMPDIR: tmp,
+    PATH: `${bin}:${SYSTEM_PATH}`,
+    TERM: 'dumb',
+    NO_COLOR: '1',
+    DO_NOT_TRACK: '1',
+    npm_config_offline: 'true',
+  }
+}

@@ -1,0 +1,41 @@
+import fs from 'node:fs'
+import { bashCall, CLAUDE_CODE, runSession, validate } from './claude-session.js'
+import { matches, textOf } from './reading.js'
+
+/** Claude Code again, given a marketplace: it validates and loads every plugin listed there. */
+export const claudePlugin = {
+  program: CLAUDE_CODE,
+  target: 'claude-plugin',
+  layout: {
+    skills: /^plugins\/([^/]+)\/skills\/([^/]+)\/SKILL\.md$/,
+    agents: /^plugins\/([^/]+)\/agents\/(.+)\.md$/,
+    commands: /^plugins\/([^/]+)\/commands\/(.+)\.md$/,
+  },
+  shellCall: bashCall,
+
+  async observe(sandbox) {
+    const { plugins } = JSON.parse(fs.readFileSync('.claude-plugin/marketplace.json', 'utf8'))
+    const folders = new Map(plugins.map(({ name, source }) => [name, source]))
+    const findings = []
+    for (const folder of ['.', ...folders.values()]) {
+      findings.push(...(await validate(sandbox, folder)))
+    }
+    const args = [...folders.values()].flatMap((folder) => ['--plugin-dir', folder])
+    const session = await runSession(sandbox, args)
+    // A skill with `user-invocable: false` shows only in what the model is offered.
+    const offered = matches(textOf(sandbox.model.requests[0]), /^- ([\w-]+:[\w-]+)/gm)
+    const invocable = session.invocable
+      .map(({ name }) => name)
+      .filter((name) => name.includes(':') && folders.has(name.split(':')[0]))
+    const isSkill = (name) => {
+      const [plugin, skill] = name.split(':')
+      return fs.existsSync(`${folders.get(plugin)}/skills/${skill}/SKILL.md`)
+    }
+    return {
+      ...session,
+      skills: [...new Set([...invocable, ...offered])].filter(isSkill),
+      commands: invocable.filter((name) => !isSkill(name)),
+      errors: [...session.errors, ...findings],
+    }
+  },
+}

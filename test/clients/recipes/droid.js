@@ -1,0 +1,73 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { filesIn, matches, PLATFORM, required, serversIn, textOf } from './reading.js'
+
+export const droid = {
+  // The binary's own package: the `@factory/cli` wrapper has no release that matches it.
+  program: {
+    folder: 'droid',
+    package: `@factory/cli-${PLATFORM}`,
+    version: '0.225.2',
+    executable: `@factory/cli-${PLATFORM}/bin/droid`,
+  },
+  target: 'factory',
+  layout: {
+    skills: /^\.(?:agents|factory)\/skills\/([^/]+)\/SKILL\.md$/,
+    agents: /^\.factory\/droids\/(.+)\.md$/,
+    commands: /^\.factory\/commands\/(.+)\.md$/,
+  },
+  runsEachCommand: true,
+  shellCall: (command) => ({
+    name: 'Execute',
+    input: { command, summary: 'probe', riskLevel: 'low', riskLevelReason: 'probe' },
+  }),
+
+  async observe({ run, writeHome, model, home, commands = commandFiles() }) {
+    writeHome('.factory/settings.json', userSettings(model))
+    const env = { FACTORY_API_KEY: model.key, FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false' }
+    const flags = ['-m', 'custom:mock-0', '--auto', 'low', '--disable-builtin-skills']
+    const ask = (prompt) => run(['exec', ...flags, prompt], { env })
+    const result = await ask('hi')
+    const prompt = textOf(required(model.requests[0], result).messages)
+
+    const started = []
+    for (const name of commands) {
+      const { stdout, stderr } = await ask(`/${name}`)
+      if ((stdout + stderr).includes(`/${name} is running`)) started.push(name)
+    }
+
+    const { stdout } = await run(['mcp', 'list'], { env })
+    const servers = serversIn(stdout, /^\s+(?<name>\S+)\s+\S+\s+(?<status>.+?)\s+\[project\]/gm)
+    const skillList = /^Available skills.*?<\/system-reminder>/ms.exec(prompt)?.[0] ?? ''
+    return {
+      // Past its budget the list has names alone.
+      skills: matches(skillList, /^([\w.-]+)(?:: |$)/gm),
+      agents: matches(prompt, /^- (\S+): .*\(location: project\)/gm),
+      commands: started,
+      mcpServers: servers.names,
+      errors: [...matches(readLogs(home), /WARN: (Invalid skill[^|]*)/g), ...servers.errors],
+    }
+  },
+}
+
+function userSettings(model) {
+  const mock = {
+    model: 'mock',
+    displayName: 'mock',
+    baseUrl: `${model.url}/v1`,
+    apiKey: model.key,
+    provider: 'generic-chat-completion-api',
+  }
+  return { cloudSessionSync: false, customModels: [mock] }
+}
+
+function commandFiles() {
+  return filesIn('.factory/commands', '.md').map((file) => path.basename(file, '.md'))
+}
+
+function readLogs(home) {
+  const folder = path.join(home, '.factory/logs')
+  return filesIn(folder, '.log')
+    .map((file) => fs.readFileSync(path.join(folder, file), 'utf8'))
+    .join('\n')
+}

@@ -1,0 +1,29 @@
+import { claudePlugin } from './claude-plugin.js'
+import { claude } from './claude.js'
+import { codex } from './codex.js'
+import { copilot } from './copilot.js'
+import { droid } from './droid.js'
+import { gemini } from './gemini.js'
+import { openclaw } from './openclaw.js'
+import { opencode } from './opencode.js'
+
+/**
+ * A recipe has:
+ * - `program`: the pinned package. The output that `observe` parses belongs to this version.
+ * - `target`: the bundle that the client reads.
+ * - `layout`: by kind, a pattern for a definition's path there. Its groups make up the name.
+ * - `observe`: runs in the sandbox; gives the names that the client reported, and its complaints.
+ * - `shellCall`: the tool call that makes it run a command.
+ * - `runsEachCommand`: it has no listing, so a command is only seen by invoking it.
+ * - `unobserved`: kinds whose empty list proves nothing.
+ */
+export const CLIENTS = {
+  claude,
+  'claude-plugin': claudePlugin,
+  codex,
+  copilot,
+  droid,
+  gemini,
+  openclaw,
+  opencode,
+}

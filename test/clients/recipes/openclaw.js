@@ -1,0 +1,47 @@
+import { matches, required } from './reading.js'
+
+const PROJECT_SOURCES = ['openclaw-workspace', 'agents-skills-project']
+
+export const openclaw = {
+  program: {
+    folder: 'openclaw',
+    package: 'openclaw',
+    version: '2026.9.6',
+    executable: 'openclaw/openclaw.mjs',
+    needsNode24: true,
+  },
+  target: 'openclaw',
+  layout: { skills: /^(?:\.agents\/)?skills\/([^/]+)\/SKILL\.md$/ },
+  unobserved: ['agents', 'commands', 'mcpServers'],
+
+  async observe({ run, writeHome, model, project, capture }) {
+    writeHome('.openclaw/openclaw.json', userConfig(model, project))
+    const env = { OPENCLAW_NO_AUTO_UPDATE: '1' }
+    const result = await run(['skills', 'list', '--json'], { env })
+    const { skills } = JSON.parse(required(result.stdout, result))
+    const ours = skills.filter(({ source }) => PROJECT_SOURCES.includes(source))
+    const ineligible = ours
+      .filter(({ eligible }) => !eligible)
+      .map(({ name, missing }) => `${name} is not eligible: ${JSON.stringify(missing)}`)
+    // A turn takes over a minute.
+    if (capture) await run(['agent', '--local', '--agent', 'main', '-m', 'hi'], { env })
+    return {
+      skills: ours.filter(({ eligible }) => eligible).map(({ name }) => name),
+      errors: [...matches(result.stderr, /^\[skills\] (.*)/gm), ...ineligible],
+    }
+  },
+}
+
+function userConfig(model, workspace) {
+  const mock = {
+    baseUrl: `${model.url}/v1`,
+    apiKey: model.key,
+    api: 'openai-completions',
+    models: [{ id: 'mock', name: 'mock' }],
+  }
+  return {
+    update: { checkOnStart: false },
+    agents: { defaults: { workspace, skipBootstrap: true, model: { primary: 'mock/mock' } } },
+    models: { providers: { mock } },
+  }
+}

@@ -1,0 +1,58 @@
+import { matches, PLATFORM, required, serversIn } from './reading.js'
+
+const env = { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1' }
+
+export const opencode = {
+  program: {
+    folder: 'opencode',
+    package: 'opencode-ai',
+    version: '1.19.5',
+    executable: `opencode-${PLATFORM}/bin/opencode`,
+  },
+  target: 'opencode',
+  layout: {
+    skills: /^\.(?:agents|opencode)\/skills\/([^/]+)\/SKILL\.md$/,
+    agents: /^\.opencode\/agents\/(.+)\.md$/,
+    commands: /^\.opencode\/commands\/(.+)\.md$/,
+  },
+  shellCall: (command) => ({ name: 'bash', input: { command, description: 'probe' } }),
+
+  async observe({ run, runToFile, writeHome, model, project, shell, capture }) {
+    writeHome('.config/opencode/opencode.json', userConfig(model))
+    const resolved = await runToFile(['debug', 'config', '--pure'], { env })
+    // One bad file stops the whole client.
+    if (resolved.stderr.includes('Configuration is invalid')) return { errors: [resolved.stderr] }
+    const config = JSON.parse(required(resolved.stdout, resolved))
+    const logFlags = ['--print-logs', '--log-level', 'WARN']
+    const listing = await runToFile(['debug', 'skill', '--pure', ...logFlags], { env })
+    const serverList = config.mcp ? (await run(['mcp', 'list', '--pure'], { env })).stdout : ''
+    const servers = serversIn(serverList, /^●\s+\S (?<name>\S+) (?<status>.+)$/gm)
+    // Offline, its own install of the plugin SDK fails, which says nothing about the project.
+    const logged = matches(listing.stderr, /level=(?:WARN|ERROR) \S+ (.*\/project\/.*)/g).filter(
+      (line) => !line.includes('background dependency install'),
+    )
+    if (shell || capture) await run(['run', 'hi', '--title', 'probe'], { env })
+    return {
+      // A skill without a description is listed here, but never offered to the model.
+      skills: JSON.parse(required(listing.stdout, listing))
+        .filter((skill) => skill.location.startsWith(project) && skill.description !== undefined)
+        .map(({ name }) => name),
+      agents: Object.values(config.agent ?? {})
+        .filter((agent) => agent.name && !agent.disable)
+        .map(({ name }) => name),
+      commands: Object.keys(config.command ?? {}),
+      mcpServers: servers.names,
+      errors: [...logged, ...servers.errors],
+    }
+  },
+}
+
+function userConfig(model) {
+  const options = { baseURL: `${model.url}/v1`, apiKey: model.key }
+  return {
+    autoupdate: false,
+    share: 'disabled',
+    model: 'mock/mock',
+    provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { mock: {} } } },
+  }
+}

@@ -1,0 +1,5 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: { dir: import.meta.dirname, reporters: 'verbose', testTimeout: 600_000 },
+})
