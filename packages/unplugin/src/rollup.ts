@@ -3,7 +3,10 @@ import { createRollupPlugin } from 'unplugin'
 import { factory } from './factory.ts'
 import type { PluginOptions } from './session.ts'
 
-const agentmill: (options?: PluginOptions) => Plugin = createRollupPlugin(factory)
+const agentmill: (options?: PluginOptions) => Plugin = createRollupPlugin<
+  PluginOptions | undefined,
+  false
+>(factory)
 
 export type { PluginOptions }
 export { agentmill as default, agentmill as 'module.exports' }

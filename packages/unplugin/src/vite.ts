@@ -3,7 +3,10 @@ import type { Plugin } from 'vite'
 import { factory } from './factory.ts'
 import type { PluginOptions } from './session.ts'
 
-const agentmill: (options?: PluginOptions) => Plugin = createVitePlugin(factory)
+const agentmill: (options?: PluginOptions) => Plugin = createVitePlugin<
+  PluginOptions | undefined,
+  false
+>(factory)
 
 export type { PluginOptions }
 export { agentmill as default, agentmill as 'module.exports' }

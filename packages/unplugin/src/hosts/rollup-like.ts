@@ -1,3 +1,5 @@
+import { inspect } from 'node:util'
+
 /** Stands in as the input of a project that has none, since Vite and Rollup insist on one. */
 export const PLACEHOLDER = 'virtual:agentmill-entry'
 const RESOLVED = `\0${PLACEHOLDER}`
@@ -24,5 +26,5 @@ export function isEmptyInput(input: string | object | undefined): boolean {
 
 /** Hosts print an error's stack, which says nothing about a mistake in a source. */
 export function withoutStack(message: string): Error {
-  return Object.assign(new Error(message), { stack: '' })
+  return Object.assign(new Error(message), { stack: '', [inspect.custom]: () => message })
 }

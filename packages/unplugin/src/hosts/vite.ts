@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { EnvironmentOptions, Logger, Plugin, UserConfig } from 'vite'
+import type { EnvironmentOptions, Logger, Plugin, UserConfig, ViteBuilder } from 'vite'
 import type { Reporter, Session } from '../session.ts'
 import {
   isEmptyInput,
@@ -13,10 +13,13 @@ import {
 export function viteHooks(session: Session): Partial<Plugin> {
   /** The first folder that Vite will create for a bundle that is only the placeholder. */
   let strayFolder: string | undefined
+  /** Whether `buildApp` will write, after the last environment. */
+  let isWriteDeferred = false
 
   return {
     ...placeholderHooks,
     apply: 'build',
+    enforce: 'post',
     // One instance for all environments, so that they share one compilation.
     sharedDuringBuild: true,
     config: {
@@ -30,6 +33,25 @@ export function viteHooks(session: Session): Partial<Plugin> {
     },
     configResolved: () => session.reset(),
     watchChange: () => session.reset(),
+    // Does what Vite is about to do, between our two steps. Run from the hooks below instead, they
+    // would get a stack trace added to their errors, and write before later environments can fail.
+    buildApp: {
+      order: 'post',
+      async handler(builder) {
+        if (!isLeftToVite(builder)) return
+        const { root, logger } = builder.config
+        const environments = Object.values(builder.environments)
+        session.compile(root, reporterFor(logger))
+        isWriteDeferred = true
+        try {
+          for (const environment of environments) await builder.build(environment)
+        } finally {
+          isWriteDeferred = false
+        }
+        if (environments.some(({ config }) => config.build.write))
+          await session.write(reporterFor(logger))
+      },
+    },
     buildStart() {
       const { config, logger } = this.environment
       session.compile(config.root, reporterFor(logger), ({ watch }) => {
@@ -42,12 +64,20 @@ export function viteHooks(session: Session): Partial<Plugin> {
     writeBundle: {
       order: 'post',
       sequential: true,
-      handler({ dir }) {
+      async handler({ dir }) {
         if (strayFolder && dir) removeEmptyFolders(dir, strayFolder)
-        return session.write(reporterFor(this.environment.logger))
+        if (!isWriteDeferred) await session.write(reporterFor(this.environment.logger))
       },
     },
   }
+}
+
+/** Whether this is a single build that no framework has run, or may yet run, in its own way. */
+function isLeftToVite({ config, environments }: ViteBuilder): boolean {
+  return (
+    config.getSortedPlugins('buildApp').at(-1)?.name === 'agentmill' &&
+    Object.values(environments).every((item) => !item.isBuilt && !item.config.build.watch)
+  )
 }
 
 function hasEntry(config: UserConfig): boolean {

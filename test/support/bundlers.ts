@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { makeProject, REPOSITORY, writeFiles } from './project.ts'
+
+const linked = (name) =>
+  name === 'agentmill' ? REPOSITORY : path.join(REPOSITORY, 'node_modules', name)
+
+/** A project that can import agentmill and the bundlers by name. */
+export function makeBundlerProject(files) {
+  const root = makeProject(files)
+  fs.mkdirSync(path.join(root, 'node_modules'))
+  for (const name of ['agentmill', 'vite', 'rollup', 'webpack', '@rspack', 'esbuild']) {
+    fs.symlinkSync(linked(name), path.join(root, 'node_modules', name), 'junction')
+  }
+  return root
+}
+
+const webpackLike = (name, host) => (plugins) => ({
+  args: ['build.cjs'],
+  source: `const agentmill = require('agentmill/${name}')
+    ${host}({ mode: 'production', plugins: ${plugins} }, (error, stats) => {
+      if (error) throw error
+      console.error(stats.toString('errors-warnings'))
+      process.exitCode = Number(stats.hasErrors())
+    })`,
+})
+
+/** How each bundler is started. With `isApp`, it bundles `src/index.js` into `dist`. */
+const HOSTS = {
+  vite: (plugins, isApp, extra) => ({
+    args: [
+      'node_modules/vite/bin/vite.js',
+      'build',
+      '--configLoader',
+      'native',
+      '-c',
+      'vite.config.mjs',
+    ],
+    source: `import agentmill from 'agentmill/vite'
+      export default { plugins: ${plugins}, ${extra} }`,
+  }),
+  rollup: (plugins, isApp, extra) => ({
+    args: ['node_modules/rollup/dist/bin/rollup', '-c', 'rollup.config.mjs'],
+    source: `import agentmill from 'agentmill/rollup'
+      export default { plugins: ${plugins}, ${isApp ? "input: 'src/index.js', output: { dir: 'dist' }," : ''} ${extra} }`,
+  }),
+  webpack: webpackLike('webpack', "require('webpack')"),
+  rspack: webpackLike('rspack', "require('@rspack/core').rspack"),
+  esbuild: (plugins, isApp, extra) => ({
+    args: ['build.mjs'],
+    source: `import agentmill from 'agentmill/esbuild'
+      import { build } from 'esbuild'
+      await build({ plugins: ${plugins}, ${isApp ? "entryPoints: ['src/index.js'], bundle: true, outdir: 'dist'," : ''} ${extra} })
+        .catch(() => { process.exitCode = 1 })`,
+  }),
+}
+
+export const BUNDLERS = Object.keys(HOSTS)
+
+/** Runs a real build in its own process. `extra` is more of the bundler's config, as code. */
+export function bundle(bundler, root, { options = {}, withPlugin = true, extra = '' } = {}) {
+  const plugins = withPlugin ? `[agentmill(${JSON.stringify(options)})]` : '[]'
+  const isApp = fs.existsSync(path.join(root, 'src/index.js'))
+  const { args, source } = HOSTS[bundler](plugins, isApp, extra)
+  writeFiles(root, { [args.at(-1)]: source })
+  const env = { ...process.env, NO_COLOR: '1', NODE_ENV: 'production' }
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: root,
+    env,
+    encoding: 'utf8',
+  })
+  return { status, output: stdout + stderr }
+}
