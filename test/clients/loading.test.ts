@@ -4,9 +4,17 @@ import { buildReport, copySources } from '../support/sources.ts'
 import { copyWithout, definitionsIn, inBatches, sample } from './bundle.js'
 import { probe } from './probe.js'
 import { CLIENTS } from './recipes/index.js'
-import { SELECTED_CLIENTS, SOURCES } from './selection.js'
+import { PLAYGROUND, SELECTED_CLIENTS, SOURCES } from './selection.js'
 
 const KINDS = ['skills', 'agents', 'commands']
+const PLAYGROUND_NAMES = [
+  'code-reviewer',
+  'fix-bug',
+  'ready-for-review',
+  'release-notes',
+  'schema-migration',
+  'test-writer',
+]
 
 test.for(SELECTED_CLIENTS)(
   '%s loads its bundle with no complaint',
@@ -16,6 +24,10 @@ test.for(SELECTED_CLIENTS)(
     const { sources, artifacts } = buildReport(root, '--target', recipe.target)
     const definitions = definitionsIn(artifacts, recipe)
     expect(definitions).not.toEqual([])
+    if (SOURCES === PLAYGROUND) {
+      const withoutPlugin = definitions.map(({ name }) => name.split(':').at(-1))
+      expect(withoutPlugin).toEqual(expect.arrayContaining(PLAYGROUND_NAMES))
+    }
 
     // Otherwise a file in the wrong place would be neither expected nor loaded, and pass.
     const placed = new Set(definitions.flatMap((definition) => definition.sources))
