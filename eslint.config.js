@@ -68,6 +68,8 @@ export default defineConfig(
     rules: {
       // `noUncheckedIndexedAccess` is on, and `!` is how a known index is stated.
       '@typescript-eslint/no-non-null-assertion': 'off',
+      // `lazyModule<T>` names the type of what it loads.
+      '@typescript-eslint/no-unnecessary-type-parameters': 'off',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
