@@ -36,12 +36,20 @@ export const droid = {
       if ((stdout + stderr).includes(`/${name} is running`)) started.push(name)
     }
 
+    // The model is not told of a manual skill, so it only shows when it is invoked.
+    const invoked = []
+    for (const { name, excerpt } of manualSkills()) {
+      const next = model.requests.length
+      await ask(`/${name}`)
+      if (textOf(model.requests.slice(next)).includes(excerpt)) invoked.push(name)
+    }
+
     const { stdout } = await run(['mcp', 'list'], { env })
     const servers = serversIn(stdout, /^\s+(?<name>\S+)\s+\S+\s+(?<status>.+?)\s+\[project\]/gm)
     const skillList = /^Available skills.*?<\/system-reminder>/ms.exec(prompt)?.[0] ?? ''
     return {
       // Past its budget the list has names alone.
-      skills: matches(skillList, /^([\w.-]+)(?:: |$)/gm),
+      skills: [...matches(skillList, /^([\w.-]+)(?:: |$)/gm), ...invoked],
       agents: matches(prompt, /^- (\S+): .*\(location: project\)/gm),
       commands: started,
       mcpServers: servers.names,
@@ -63,6 +71,18 @@ function userSettings(model) {
 
 function commandFiles() {
   return filesIn('.factory/commands', '.md').map((file) => path.basename(file, '.md'))
+}
+
+function manualSkills() {
+  return ['.factory/skills', '.agents/skills'].flatMap((folder) =>
+    filesIn(folder, '/SKILL.md').flatMap((file) => {
+      const text = fs.readFileSync(path.join(folder, file), 'utf8')
+      const [, frontmatter = '', body = ''] = /^---\n(.*?)\n---\n(.*)/s.exec(text) ?? []
+      if (!/^disable-model-invocation: true$/m.test(frontmatter)) return []
+      const [excerpt] = body.split(/\n|\$\w+/).sort((a, b) => b.length - a.length)
+      return [{ name: path.dirname(file), excerpt: excerpt.trim() }]
+    }),
+  )
 }
 
 function readLogs(home) {
