@@ -1,6 +1,7 @@
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import { onTestFinished } from 'vitest'
 import { makeProject, REPOSITORY, writeFiles } from './project.ts'
 
 const linked = (name) =>
@@ -19,7 +20,7 @@ export function makeBundlerProject(files) {
 const webpackLike = (name, host) => (plugins) => ({
   args: ['build.cjs'],
   source: `const agentmill = require('agentmill/${name}')
-    ${host}({ mode: 'production', plugins: ${plugins} }, (error, stats) => {
+    ${host}({ mode: 'production', plugins: ${plugins}, watch: process.argv.includes('--watch') }, (error, stats) => {
       if (error) throw error
       console.error(stats.toString('errors-warnings'))
       process.exitCode = Number(stats.hasErrors())
@@ -58,17 +59,34 @@ const HOSTS = {
 
 export const BUNDLERS = Object.keys(HOSTS)
 
-/** Runs a real build in its own process. `extra` is more of the bundler's config, as code. */
-export function bundle(bundler, root, { options = {}, withPlugin = true, extra = '' } = {}) {
+const ENV = { ...process.env, NO_COLOR: '1', NODE_ENV: 'production' }
+
+/** Writes the bundler's config, and returns Node's arguments. `extra` is more config, as code. */
+function configure(bundler, root, { options = {}, withPlugin = true, extra = '' } = {}) {
   const plugins = withPlugin ? `[agentmill(${JSON.stringify(options)})]` : '[]'
   const isApp = fs.existsSync(path.join(root, 'src/index.js'))
   const { args, source } = HOSTS[bundler](plugins, isApp, extra)
   writeFiles(root, { [args.at(-1)]: source })
-  const env = { ...process.env, NO_COLOR: '1', NODE_ENV: 'production' }
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
-    cwd: root,
-    env,
-    encoding: 'utf8',
+  return args
+}
+
+/** Runs a real build in its own process. */
+export function bundle(bundler, root, settings) {
+  const args = configure(bundler, root, settings)
+  const result = spawnSync(process.execPath, args, { cwd: root, env: ENV, encoding: 'utf8' })
+  return { status: result.status, output: result.stdout + result.stderr }
+}
+
+/** Runs watch mode until the test ends. Returns a function that gives the output so far. */
+export function startWatching(bundler, root) {
+  const args = [...configure(bundler, root), '--watch']
+  const child = spawn(process.execPath, args, { cwd: root, env: ENV })
+  const closed = new Promise((resolve) => child.on('close', resolve))
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data))
+  onTestFinished(async () => {
+    child.kill()
+    await closed
   })
-  return { status, output: stdout + stderr }
+  return () => output
 }

@@ -31,25 +31,21 @@ export function viteHooks(session: Session): Partial<Plugin> {
         return { build: { rollupOptions, emptyOutDir: false, copyPublicDir: false } }
       },
     },
-    configResolved: () => session.reset(),
+    configResolved() {
+      isWriteDeferred = false
+      session.reset()
+    },
     watchChange: () => session.reset(),
-    // Does what Vite is about to do, between our two steps. Run from the hooks below instead, they
-    // would get a stack trace added to their errors, and write before later environments can fail.
+    // Puts our two steps around the whole build. Run from the hooks below instead, they would get a
+    // stack trace added to their errors, and write before a later environment can fail.
     buildApp: {
       order: 'post',
       async handler(builder) {
         if (!isLeftToVite(builder)) return
-        const { root, logger } = builder.config
-        const environments = Object.values(builder.environments)
-        session.compile(root, reporterFor(logger))
+        const reporter = reporterFor(builder.config.logger)
+        session.compile(builder.config.root, reporter)
         isWriteDeferred = true
-        try {
-          for (const environment of environments) await builder.build(environment)
-        } finally {
-          isWriteDeferred = false
-        }
-        if (environments.some(({ config }) => config.build.write))
-          await session.write(reporterFor(logger))
+        afterLastEnvironment(builder, () => session.write(reporter))
       },
     },
     buildStart() {
@@ -78,6 +74,18 @@ function isLeftToVite({ config, environments }: ViteBuilder): boolean {
     config.getSortedPlugins('buildApp').at(-1)?.name === 'agentmill' &&
     Object.values(environments).every((item) => !item.isBuilt && !item.config.build.watch)
   )
+}
+
+/** Vite has no hook for this. Building them in ours would put our name on the app's errors. */
+function afterLastEnvironment(builder: ViteBuilder, write: () => Promise<void>): void {
+  const environments = Object.values(builder.environments)
+  const writes = environments.some(({ config }) => config.build.write)
+  const build = builder.build.bind(builder)
+  builder.build = async (environment) => {
+    const output = await build(environment)
+    if (writes && environments.every(({ isBuilt }) => isBuilt)) await write()
+    return output
+  }
 }
 
 function hasEntry(config: UserConfig): boolean {
