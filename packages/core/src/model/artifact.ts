@@ -24,8 +24,7 @@ export interface Section extends Provenance {
 
 /** Our part of a file that the user may write in too. */
 export type Share =
-  | { format: 'json' | 'toml'; entries: Entry[] }
-  | { format: 'markdown'; sections: Section[] }
+  { format: 'json' | 'toml'; entries: Entry[] } | { format: 'markdown'; sections: Section[] }
 
 /** What targets hand to the output layer. `path` is relative to the root, with `/`. */
 export type Output = FileOutput | SharedOutput

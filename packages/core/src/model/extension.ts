@@ -1,3 +1,4 @@
+import type { Common } from './kinds/common.ts'
 import type * as Text from './kinds/instructions.ts'
 import type { Package } from './kinds/package.ts'
 import type { Behavior, Hook, McpServer, Tool } from './kinds/runtime.ts'
@@ -48,7 +49,7 @@ export function isPackage(extension: Extension): extension is Package {
   return extension.kind === 'framework' || extension.kind === 'addon'
 }
 
-export function sourcePaths({ origin }: Extension): string[] {
+export function sourcePaths({ origin }: Common): string[] {
   return [origin.path, ...(origin.copies ?? [])]
 }
 

@@ -15,7 +15,10 @@ export const TARGET_IDS = [
 
 export type TargetId = (typeof TARGET_IDS)[number]
 
-export const TARGET_ALIASES = { 'claude-code': 'claude' } as const satisfies Record<string, TargetId>
+export const TARGET_ALIASES = { 'claude-code': 'claude' } as const satisfies Record<
+  string,
+  TargetId
+>
 
 /** Resolves an alias; any other name comes back in lower case. */
 export function canonicalTarget(name: string): string {

@@ -1,0 +1,10 @@
+// What the faces may use. The published entry point is public.ts.
+export * from './build.ts'
+export * from './compile.ts'
+export type * from './model/artifact.ts'
+export type * from './model/diagnostic.ts'
+export type { Kind } from './model/extension.ts'
+export { didYouMean } from './model/names.ts'
+export type * from './model/options.ts'
+export { TARGET_IDS } from './model/target-ids.ts'
+export * from './report/index.ts'

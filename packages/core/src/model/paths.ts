@@ -1,0 +1,41 @@
+// For paths as the model has them: relative to the root, with `/`, and empty for the root itself.
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')))
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1)
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name
+}
+
+/** The folders that hold `path`, nearest first. The root is last, unless `path` is outside it. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = []
+  for (let folder = path; folder !== '' && nameOf(folder) !== '..'; ) {
+    folder = parentOf(folder)
+    folders.push(folder)
+  }
+  return folders
+}
+
+const PACKAGE_PARENTS = { plugins: 'addon', frameworks: 'framework', addons: 'addon' } as const
+
+/** Each folder inside one of these is a package, with or without a manifest. */
+export const PACKAGE_PARENT_FOLDERS = Object.keys(PACKAGE_PARENTS)
+
+/** The kind of package that a folder is by its place alone. */
+export function packageKindAt(folder: string): 'framework' | 'addon' | undefined {
+  const parent = nameOf(parentOf(folder))
+  return Object.hasOwn(PACKAGE_PARENTS, parent)
+    ? PACKAGE_PARENTS[parent as keyof typeof PACKAGE_PARENTS]
+    : undefined
+}
+
+export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json'
+
+/** In order of precedence. */
+export const MANIFESTS = [PLUGIN_MANIFEST, 'manifest.json', 'addon.json']

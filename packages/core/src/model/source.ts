@@ -1,0 +1,49 @@
+import type { Data } from './data.ts'
+import type { Block, Document, Finding, Range } from './document.ts'
+import type { Extension, Kind } from './extension.ts'
+
+/** What a file's path says about it. Its content may still show that it is no definition. */
+export interface Placement {
+  kind: Kind
+  /** The name that the path gives it, as typed: the file's without extensions, or its folder's. */
+  name: string
+  /** The folder that is its own, for a skill, behavior or package. Empty for the root. */
+  folder?: string
+  /** The user said what it is, through `kinds`. */
+  declared?: boolean
+}
+
+/** A definition's keys under their standard spellings, with the values as typed. */
+export interface Header {
+  data: Data
+  /** Takes the standard spellings. */
+  locate: Block['locate']
+  /** Keys whose meaning is clear, even where their value is not in the schema's form. */
+  understood: string[]
+  /** Values that could not be read. Each is an error. */
+  faults: Finding[]
+}
+
+/** One definition file after reading: what the checks see. */
+export interface Source {
+  document: Document
+  placement: Placement
+  /** Absent when the file's syntax leaves its meaning unclear. */
+  extension?: Extension
+  header?: Header
+  /** The schema in `schemas/` that `header` should meet. */
+  schema?: string
+  /** What is lost on every platform but the source's own. */
+  losses?: Finding[]
+}
+
+/** A file that sits among definitions and is not one. */
+export interface Impostor {
+  /** Why it is skipped, as a sentence. */
+  impostor: string
+}
+
+/** Where to report what concerns a whole file. */
+export function firstLine({ text }: Document): Range {
+  return { start: 0, end: text.search(/\r|\n|$/) }
+}

@@ -1,0 +1,68 @@
+// Joins the pieces of all jobs into one output a path.
+import type { Entry, Output, Provenance, Section } from '../model/artifact.ts'
+import { compareText, groupBy, unique } from '../model/data.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Piece } from './job.ts'
+
+function jointOwners(parts: Provenance[]): Provenance {
+  return {
+    targets: unique(parts.flatMap(({ targets }) => targets)).sort(compareText),
+    sources: unique(parts.flatMap(({ sources }) => sources)).sort(compareText),
+  }
+}
+
+/** Folds the parts that say the same, such as one rule reaching AGENTS.md for two targets. */
+function distinct<T extends Provenance>(parts: T[], keyOf: (part: T) => string): T[] {
+  return [...groupBy(parts, keyOf).values()].map((same) => ({ ...same[0]!, ...jointOwners(same) }))
+}
+
+function isSameContent(a: string | Uint8Array, b: string | Uint8Array): boolean {
+  return a === b || Buffer.from(a).equals(Buffer.from(b))
+}
+
+function join(path: string, pieces: Piece[]): Output | undefined {
+  const [first] = pieces as [Piece]
+  if ('content' in first) {
+    if (pieces.length === 1) return first
+    const files = pieces.filter((piece) => 'content' in piece)
+    const agree = files.filter(({ content }) => isSameContent(content, first.content))
+    return agree.length === pieces.length ? { ...first, ...jointOwners(files) } : undefined
+  }
+  const allSections = pieces.flatMap((piece): Section[] =>
+    'section' in piece ? [piece.section] : [],
+  )
+  const allEntries = pieces.flatMap((piece): Entry[] => ('entry' in piece ? [piece.entry] : []))
+  if (pieces.length !== Math.max(allSections.length, allEntries.length)) return undefined
+  if ('section' in first) {
+    const sections = distinct(allSections, ({ text }) => text)
+    return { path, ...jointOwners(sections), share: { format: 'markdown', sections } }
+  }
+  const entries = distinct(allEntries, ({ at, value }) => JSON.stringify([at, value]))
+  return { path, ...jointOwners(entries), share: { format: first.format, entries } }
+}
+
+function ownerOf(piece: Piece): Provenance {
+  return 'content' in piece ? piece : 'section' in piece ? piece.section : piece.entry
+}
+
+export function gather(pieces: Piece[], diagnostics: Diagnostic[]): Output[] {
+  const outputs: Output[] = []
+  for (const [path, group] of groupBy(pieces, (piece) => piece.path)) {
+    const output = join(path, group)
+    if (output) {
+      outputs.push(output)
+      continue
+    }
+    const { sources, targets } = jointOwners(group.map(ownerOf))
+    diagnostics.push({
+      severity: 'error',
+      code: 'output-clash',
+      message: `${path} would be written twice with different content, from ${sources.join(' and ')}. Rename or move one.`,
+      path: sources[0],
+      line: 1,
+      column: 1,
+      target: targets[0],
+    })
+  }
+  return outputs.sort((a, b) => compareText(a.path, b.path))
+}

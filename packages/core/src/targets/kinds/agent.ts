@@ -1,0 +1,24 @@
+import type { Agent } from '../../model/extension.ts'
+import { reportPermissionMode } from '../access/access.ts'
+import { renderFile, settleFields, vetOverrides } from '../format.ts'
+import { addFile, take, type Job } from '../job.ts'
+import type { AgentFormat } from '../platform.ts'
+import { composePrompt } from '../prompt/sections.ts'
+import { codeList } from '../syntax/markdown.ts'
+
+/** Where skills cannot be preloaded, the agent can still load them itself. */
+export function notePreloadedSkills(job: Job<Agent>) {
+  if (job.carried.has('skills')) return
+  const skills = take(job, 'skills')
+  if (skills?.length) job.notes.push(`Before you start, load these skills: ${codeList(skills)}.`)
+}
+
+export function emitAgent(job: Job<Agent>, format: AgentFormat) {
+  vetOverrides(job, format)
+  const fields = settleFields(job, format, format.fields(job))
+  reportPermissionMode(job)
+  notePreloadedSkills(job)
+  // Some clients reject an agent with no instructions at all.
+  const prompt = composePrompt(job, take(job, 'body')) || `${job.extension.description}\n`
+  addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))
+}

@@ -1,0 +1,61 @@
+// Whatever a job did not take is reported here, so that no field can be forgotten.
+import type { Data } from '../model/data.ts'
+import { report, type Job } from './job.ts'
+
+/** Fields that steer the build instead of being written. */
+const STRUCTURAL = new Set(
+  'kind id platform platforms overrides namespace package origin'.split(' '),
+)
+
+/** Losing these does not change what the model does. */
+const COSMETIC = new Set([
+  ...'title description version author homepage license category emoji keywords'.split(' '),
+  ...'capabilities metadata color argumentHint allowedTools compatibility'.split(' '),
+])
+
+/** Native keys that hold a guard, so that losing them loosens something. */
+const GUARDS = new Set(['hooks', 'isolation', 'permission', 'agents', 'excludeAgent'])
+
+/** As users spell them, where the model does not. */
+const SPELLINGS: Record<string, string> = {
+  title: 'display name',
+  allowedTools: 'allowed-tools',
+  argumentHint: 'argument-hint',
+  userInvocable: 'user-invocable',
+  integrations: 'tools',
+  files: 'accompanying files',
+}
+
+export function nativeField(key: string): string {
+  return `native.${key}`
+}
+
+export function reportLeftovers(job: Job) {
+  const { extension, platform, carried } = job
+  const fields = extension as unknown as Data
+  const place = `${platform.title} has no place for`
+  for (const field in fields) {
+    if (STRUCTURAL.has(field) || carried.has(field) || field === 'native') continue
+    if (fields[field] === undefined || fields[field] === '') continue
+    const name = SPELLINGS[field] ?? field
+    report(job, {
+      code: 'dropped-field',
+      field: [field],
+      topic: `${name} omitted`,
+      message: `${place} the ${name} of this ${extension.kind}, so it is left out.`,
+      severity: COSMETIC.has(field) ? 'info' : 'warning',
+    })
+  }
+  for (const key in extension.native) {
+    if (carried.has(nativeField(key))) continue
+    const isGuard = GUARDS.has(key)
+    report(job, {
+      code: isGuard ? 'widened-access' : 'dropped-field',
+      field: ['native', key],
+      topic: isGuard ? `${key} not enforced` : 'unknown keys omitted',
+      message:
+        `${place} "${key}", so it is left out${isGuard ? ' and guards nothing there' : ''}. ` +
+        `Keys of its own go under overrides.${platform.id}.`,
+    })
+  }
+}

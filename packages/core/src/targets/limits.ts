@@ -1,0 +1,47 @@
+import type { Diagnostic } from '../model/diagnostic.ts'
+import { report, type Job } from './job.ts'
+import type { Limit } from './platform.ts'
+
+const CONSEQUENCES = {
+  rejects: 'rejects the file',
+  cuts: 'cuts off the rest',
+  undocumented: 'does not promise to read the rest',
+}
+
+export function sizeOf(text: string, { unit }: Limit): number {
+  if (unit === 'bytes') return Buffer.byteLength(text)
+  return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0)
+}
+
+export function exceeds(text: string, limit: Limit | undefined): limit is Limit {
+  if (!limit || (limit.unit === undefined && text.length <= limit.max)) return false
+  return sizeOf(text, limit) > limit.max
+}
+
+export function count(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ',')
+}
+
+export function describeOverrun(size: number, limit: Limit, client: string) {
+  const severity: Diagnostic['severity'] = limit.past === 'rejects' ? 'error' : 'warning'
+  const unit = limit.unit ?? 'characters'
+  const text = `has ${count(size)} ${unit}; past ${count(limit.max)}, ${client} ${CONSEQUENCES[limit.past]}`
+  return { severity, text }
+}
+
+export function checkLimit(job: Job, field: 'description' | 'body', text: string, limit?: Limit) {
+  if (!exceeds(text, limit)) return
+  const { id, title } = job.platform
+  const overrun = describeOverrun(sizeOf(text, limit), limit, title)
+  const remedy =
+    field === 'description'
+      ? `Shorten it, or give a shorter one as overrides.${id}.description.`
+      : 'Move detail into a skill, or split it.'
+  report(job, {
+    code: 'target-limits',
+    field: field === 'body' ? ['body', 0] : ['description'],
+    topic: `${field} too long`,
+    message: `The ${field === 'body' ? 'prompt' : field} ${overrun.text}. ${remedy}`,
+    severity: overrun.severity,
+  })
+}

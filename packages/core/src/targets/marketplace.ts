@@ -1,0 +1,84 @@
+// The `claude-plugin` bundle: a plugin for each package, and a marketplace that lists them.
+import { compareText, defined, unique } from '../model/data.ts'
+import type { Extension, Package, Project } from '../model/extension.ts'
+import { toKebabCase } from '../model/names.ts'
+import { emitAll, finishJob, isMeantFor, type Emitted } from './emit.ts'
+import { offer, settleFields, vetOverrides } from './format.ts'
+import { startJob, take, type Job, type Tree } from './job.ts'
+import type { Format } from './platform.ts'
+
+const MANIFEST: Format = {
+  keys: {
+    displayName: 'text',
+    version: 'text',
+    description: 'text',
+    author: 'map',
+    homepage: 'text',
+    repository: 'text',
+    license: 'text',
+    keywords: 'list',
+    metadata: 'map',
+    defaultEnabled: 'flag',
+    dependencies: 'list',
+    userConfig: 'map',
+  },
+}
+
+function manifestFields(job: Job<Package>) {
+  vetOverrides(job, MANIFEST)
+  const author = take(job, 'author')
+  return settleFields(job, MANIFEST, {
+    name: job.extension.id,
+    displayName: offer(job, MANIFEST, 'displayName', 'title'),
+    version: take(job, 'version'),
+    description: take(job, 'description') || undefined,
+    author: author && { name: author },
+    homepage: take(job, 'homepage'),
+    license: take(job, 'license'),
+    keywords: take(job, 'keywords'),
+    dependencies: take(job, 'requires'),
+  })
+}
+
+function addJson(tree: Tree, path: string, value: unknown, from: Extension[], into: Emitted) {
+  into.pieces.push({
+    path: tree.prefix + path,
+    targets: [tree.platform.id],
+    sources: unique(from.map(({ origin }) => origin.path)).sort(compareText),
+    content: `${JSON.stringify(value, null, 2)}\n`,
+  })
+}
+
+export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted) {
+  const { name = 'agents', owner = name, description } = tree.config.marketplace
+  const ownName = toKebabCase(name)
+  const isTaken = packages.some(({ manifest }) => manifest?.id === ownName)
+  const plugins = []
+  const described: Extension[] = []
+  for (const { manifest, members: all } of packages) {
+    const members = all.filter((member) => isMeantFor(member, tree))
+    if (manifest ? !isMeantFor(manifest, tree) : members.length === 0) continue
+    const id = manifest?.id ?? (isTaken ? `${ownName}-main` : ownName)
+    const plugin = { ...tree, prefix: `${tree.prefix}plugins/${id}/` }
+    const job = manifest && startJob(plugin, manifest)
+    const fields = job
+      ? manifestFields(job)
+      : { name: id, description: description ?? `The ${name} plugin.`, author: { name: owner } }
+    const category = job && take(job, 'category')
+    if (job) finishJob(job, into)
+    addJson(plugin, '.claude-plugin/plugin.json', fields, manifest ? [manifest] : members, into)
+    emitAll(plugin, members, into)
+    plugins.push(
+      defined({ name: id, source: `./plugins/${id}`, description: fields.description, category }),
+    )
+    described.push(...(manifest ? [manifest] : members))
+  }
+  if (plugins.length === 0) return
+  const marketplace = {
+    name: ownName,
+    owner: { name: owner },
+    description: description ?? `Plugins from ${owner}.`,
+    plugins,
+  }
+  addJson(tree, '.claude-plugin/marketplace.json', marketplace, described, into)
+}

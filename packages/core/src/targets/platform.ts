@@ -1,0 +1,91 @@
+// The table of facts that describes a platform. See docs/targets.md for where each was verified.
+import type { Data } from '../model/data.ts'
+import type { Agent, Invocable, Rule } from '../model/extension.ts'
+import type { TargetId } from '../model/target-ids.ts'
+import type { Job } from './job.ts'
+
+/** A key's type, or the values that it may have. */
+export type Shape = 'text' | 'flag' | 'number' | 'list' | 'names' | 'map' | 'any' | string[]
+
+export interface Limit {
+  max: number
+  /** What the client does past it. Only `rejects` makes an error. */
+  past: 'rejects' | 'cuts' | 'undocumented'
+  unit?: 'bytes'
+}
+
+/** One kind of file that a client reads. */
+export interface Format {
+  keys: Record<string, Shape>
+  /** The client ignores the whole file over one unknown key. */
+  strict?: boolean
+  descriptionLimit?: Limit
+  bodyLimit?: Limit
+  /** Default: Markdown under YAML frontmatter. */
+  serialize?(fields: Data, body: string): string
+}
+
+/** What is active in the body of a command or skill. What is absent gets put in words. */
+export interface Syntax {
+  allArguments?: string
+  /** `index` counts from 0. */
+  argument?(index: number): string
+  /** Has `$name` for the names listed under `arguments`. */
+  namedArguments?: boolean
+  /** Has `${input:name}`. */
+  inputs?: boolean
+  shell?(command: string): string | undefined
+  /** The client runs `shell` commands without asking. */
+  shellRunsUnasked?: boolean
+  skillFolder?: string
+  pluginFolder?: string
+  /** Literal text that the client would act on, after `escape`. */
+  live?: RegExp
+  escape?(text: string): string
+}
+
+export interface AgentFormat extends Format {
+  path(name: string): string
+  fields(job: Job<Agent>): Data
+}
+
+export interface SkillFormat extends Format {
+  /** Every folder that the client reads skills from, its own first. */
+  folders: [string, ...string[]]
+  syntax: Syntax
+  /** How many skills the client lists at most. */
+  listing?: number
+  /** Fields beyond the common ones. */
+  fields?(job: Job<Invocable>): Data
+  /** A file that makes a skill user-only, where frontmatter cannot. */
+  manualOnlyFile?: { path: string; content: string }
+}
+
+export interface CommandFormat extends Format {
+  path(name: string): string
+  syntax: Syntax
+  /** A longer command becomes a skill. */
+  maxLength?: number
+  /** Only sources in the platform's own dialect use it; others become skills. */
+  ownDialectOnly?: boolean
+}
+
+export interface RuleFormat extends Format {
+  path(name: string): string
+  activations: Rule['activation'][]
+  fields(job: Job<Rule>): Data
+}
+
+export interface Platform {
+  id: TargetId
+  /** The client's name, for messages. */
+  title: string
+  /** Whose dialect, overrides and models it takes, when not its own. */
+  family?: TargetId
+  agent?: AgentFormat
+  skill: SkillFormat
+  command?: CommandFormat
+  rule?: RuleFormat
+  /** The file that is always in the model's context. */
+  instructions?: { path: string; limit?: Limit }
+}

@@ -1,0 +1,77 @@
+import type { Agent } from '../../model/extension.ts'
+import { toolList, type Vocabulary } from '../access/tool-list.ts'
+import { offer } from '../format.ts'
+import { take, type Job } from '../job.ts'
+import { modelFor } from '../models.ts'
+import type { AgentFormat, Platform } from '../platform.ts'
+import { oneLine } from '../syntax/markdown.ts'
+import { descriptionLimit, INVOCATION_KEYS, SHARED_SKILLS, SKILL_KEYS } from './standard.ts'
+
+const SERVER = 'mcp:'
+
+/** There is no `Agent`: a droid cannot start another. */
+const TOOLS: Vocabulary = {
+  names: {
+    Read: ['Read'],
+    Write: ['Create'],
+    Edit: ['Edit', 'ApplyPatch'],
+    Bash: ['Execute'],
+    Glob: ['Glob'],
+    Grep: ['Grep'],
+    LS: ['LS'],
+    WebFetch: ['FetchUrl'],
+    WebSearch: ['WebSearch'],
+    TodoWrite: ['TodoWrite'],
+  },
+  mcp: (server) => SERVER + server,
+  wholeServersOnly: true,
+}
+
+function toolFields(job: Job<Agent>) {
+  const list = toolList(job, TOOLS)
+  if (!list) return {}
+  const servers = list.filter((name) => name.startsWith(SERVER))
+  const tools = list.filter((name) => !name.startsWith(SERVER))
+  return {
+    // An empty list would mean every tool; the to-do list is one that every droid has anyway.
+    tools: tools.length > 0 ? tools : ['TodoWrite'],
+    mcpServers: servers.length > 0 ? servers.map((name) => name.slice(SERVER.length)) : undefined,
+  }
+}
+
+const agent: AgentFormat = {
+  path: (name) => `.factory/droids/${name}.md`,
+  keys: {
+    description: 'text',
+    model: 'text',
+    reasoningEffort: ['low', 'medium', 'high'],
+    tools: 'names',
+    mcpServers: 'list',
+  },
+  descriptionLimit: { max: 500, past: 'cuts' },
+  fields: (job) => ({
+    name: job.extension.id,
+    description: oneLine(take(job, 'description')),
+    model: modelFor(job),
+    reasoningEffort: offer(job, agent, 'reasoningEffort', 'effort'),
+    ...toolFields(job),
+  }),
+}
+
+export const factory: Platform = {
+  id: 'factory',
+  title: 'Factory Droid',
+  agent,
+  skill: {
+    folders: ['.factory/skills', SHARED_SKILLS],
+    keys: { ...SKILL_KEYS, ...INVOCATION_KEYS },
+    descriptionLimit: descriptionLimit('cuts'),
+    syntax: {},
+  },
+  command: {
+    path: (name) => `.factory/commands/${name}.md`,
+    keys: { description: 'text', 'argument-hint': 'text' },
+    syntax: { allArguments: '$ARGUMENTS', live: /\$ARGUMENTS/ },
+  },
+  instructions: { path: 'AGENTS.md' },
+}

@@ -1,0 +1,66 @@
+import { defined, isData, type Data } from '../../model/data.ts'
+import type { Invocable } from '../../model/extension.ts'
+import type { IrInstallStep } from '../../model/ir.ts'
+import { take, type Job } from '../job.ts'
+import type { Platform } from '../platform.ts'
+import { installLines } from '../prompt/requirements.ts'
+import { bullets, section } from '../syntax/markdown.ts'
+import { INVOCATION_KEYS, SHARED_SKILLS, SKILL_KEYS } from './standard.ts'
+
+/** OpenClaw drops a step of any other kind, `apt` included. */
+const INSTALL_KINDS: Partial<Record<IrInstallStep['kind'], string>> = {
+  brew: 'brew',
+  go: 'go',
+  npm: 'node',
+}
+
+function orNothing(data: Data): Data | undefined {
+  const present = defined(data)
+  return Object.keys(present).length > 0 ? present : undefined
+}
+
+/** The gates that OpenClaw checks itself before it offers a skill. */
+function gates(job: Job<Invocable>): Data {
+  const constraints = take(job, 'constraints') ?? {}
+  const steps = take(job, 'install') ?? []
+  const install = steps
+    .filter(({ kind }) => INSTALL_KINDS[kind])
+    .map((step) => ({ ...step, kind: INSTALL_KINDS[step.kind] }))
+  const openclaw = orNothing({
+    emoji: take(job, 'emoji'),
+    os: constraints.supported_os?.map((os) => (os === 'windows' ? 'win32' : os)),
+    requires: orNothing({
+      bins: constraints.required_bins,
+      anyBins: constraints.any_required_bins,
+      env: take(job, 'requiredEnv'),
+      config: constraints.required_config_keys,
+    }),
+    install: install.length > 0 ? install : undefined,
+  })
+  const { metadata } = job.overrides
+  const isSpelledOut = isData(metadata) && isData(metadata.openclaw) && metadata.openclaw.install
+  const others = isSpelledOut ? [] : steps.filter(({ kind }) => !INSTALL_KINDS[kind])
+  if (others.length > 0) job.notes.push(section('Installing', bullets(installLines(others)))!)
+  return openclaw ? { metadata: { openclaw } } : {}
+}
+
+export const openclaw: Platform = {
+  id: 'openclaw',
+  title: 'OpenClaw',
+  skill: {
+    folders: ['skills', SHARED_SKILLS],
+    keys: {
+      ...SKILL_KEYS,
+      ...INVOCATION_KEYS,
+      homepage: 'text',
+      'command-dispatch': ['tool'],
+      'command-tool': 'text',
+      'command-arg-mode': 'text',
+    },
+    bodyLimit: { max: 256_000, unit: 'bytes', past: 'rejects' },
+    syntax: { skillFolder: '{baseDir}' },
+    listing: 200,
+    fields: gates,
+  },
+  instructions: { path: 'AGENTS.md', limit: { max: 20_000, past: 'cuts' } },
+}

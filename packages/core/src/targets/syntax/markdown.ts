@@ -1,0 +1,40 @@
+export function oneLine(text: string): string {
+  return text.includes('\n')
+    ? text
+        .split('\n')
+        .map((line) => line.trim())
+        .filter(Boolean)
+        .join(' ')
+    : text
+}
+
+/** Inline code that holds `text` exactly, whatever backticks are in it. */
+export function code(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+  const ticks = '`'.repeat(longest + 1)
+  return longest === 0 ? `\`${text}\`` : `${ticks} ${text} ${ticks}`
+}
+
+export function codeList(items: readonly string[]): string {
+  return items.map(code).join(', ')
+}
+
+export function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${item}`).join('\n')
+}
+
+export function numbered(items: readonly string[]): string {
+  return items.map((item, index) => `${index + 1}. ${item}`).join('\n')
+}
+
+/** Joins the parts that have text with blank lines, and ends with one line break. */
+export function paragraphs(parts: readonly (string | false | undefined)[]): string {
+  const texts = parts.filter((part): part is string => Boolean(part))
+  if (texts.length === 0) return ''
+  return texts.map((text) => (text.endsWith('\n') ? text : `${text}\n`)).join('\n')
+}
+
+/** A second-level section, or nothing when it would be empty. */
+export function section(heading: string, text: string | undefined): string | undefined {
+  return text ? `## ${heading}\n\n${text}` : undefined
+}
