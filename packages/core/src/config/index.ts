@@ -1,0 +1,109 @@
+import path from 'node:path'
+import { schemaProblems } from '../document/schema.ts'
+import { isData, unique } from '../model/data.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Config, Options } from '../model/options.ts'
+import { canonicalTarget, type TargetId } from '../model/target-ids.ts'
+import { readConfigFile } from './file.ts'
+import { outDirProblem, relativePath, rootProblem } from './folders.ts'
+import { CONFIG_RULES, invalidOption } from './problems.ts'
+
+export { CONFIG_FILE } from './file.ts'
+
+interface Resolved {
+  /** Absolute. The paths of `diagnostics` start here. */
+  root: string
+  /** Absent when there is any mistake. */
+  config?: Config
+  diagnostics: Diagnostic[]
+}
+
+const DEFAULTS = {
+  exclude: [],
+  kinds: {},
+  targets: ['claude', 'codex', 'copilot', 'cursor'],
+  outDir: 'dist-agents',
+  models: {},
+  marketplace: {},
+  failOnWarning: false,
+  skipInvalid: false,
+} satisfies Options
+
+/** Lays the caller's options over the config file's, and those over the defaults. */
+export function resolveConfig(options: Options): Resolved {
+  const given = withoutUndefined(options)
+  const diagnostics = checkOptions(given)
+  const start = path.resolve(isData(given) && typeof given.root === 'string' ? given.root : '.')
+  const failure = (...more: Diagnostic[]) => ({
+    root: start,
+    diagnostics: [...diagnostics, ...more],
+  })
+
+  const badStart = rootProblem(start)
+  if (badStart) return failure(invalidOption(badStart))
+  const file = readConfigFile(start)
+  if (diagnostics.length + file.diagnostics.length > 0) return failure(...file.diagnostics)
+
+  const root = path.resolve(start, file.options.root ?? '.')
+  const badRoot = root === start ? undefined : rootProblem(root)
+  if (badRoot) return failure(invalidOption(badRoot, file.placeOf?.('root')))
+
+  const merged = { ...DEFAULTS, ...file.options, ...given }
+  const badOutDir = outDirProblem(root, merged.outDir)
+  if (badOutDir) {
+    return failure(invalidOption(badOutDir, given.outDir ? undefined : file.placeOf?.('outDir')))
+  }
+
+  // An option that is used just as it was written needs no line here.
+  const config: Config = {
+    ...merged,
+    root,
+    include: merged.include === undefined ? undefined : toList(merged.include),
+    exclude: toList(merged.exclude),
+    kinds: Object.fromEntries(
+      Object.entries(merged.kinds).map(([kind, globs]) => [kind, toList(globs)]),
+    ),
+    targets: unique(merged.targets.map(canonicalTarget)) as TargetId[],
+    outDir: relativePath(root, merged.outDir),
+    models: byCanonicalTarget(merged.models),
+    narrowed: {
+      sources: given.include !== undefined || given.exclude !== undefined,
+      targets: given.targets !== undefined,
+    },
+  }
+  return { root, config, diagnostics }
+}
+
+function checkOptions(options: unknown): Diagnostic[] {
+  // The usual call passes only a root, and is spared loading the validator.
+  const isOnlyRoot =
+    isData(options) &&
+    Object.entries(options).every(([key, value]) => key === 'root' && typeof value === 'string')
+  if (isOnlyRoot) return []
+  if (!isData(options)) {
+    return [invalidOption('The options must be an object, such as { targets: ["claude"] }.')]
+  }
+  return schemaProblems('config', options, CONFIG_RULES).map(({ message }) =>
+    invalidOption(message),
+  )
+}
+
+/** In JavaScript, `undefined` means that a key was not given, at any depth. */
+function withoutUndefined<T>(value: T): T {
+  if (!isData(value)) return value
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined)
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutUndefined(item)])) as T
+}
+
+function toList(value: string | string[]): string[] {
+  return [value].flat()
+}
+
+function byCanonicalTarget(models: Config['models']): Config['models'] {
+  const result: Config['models'] = {}
+  for (const [name, tiers] of Object.entries(models)) {
+    const target = canonicalTarget(name)
+    result[target] = { ...result[target], ...tiers }
+  }
+  return result
+}
