@@ -1,0 +1,26 @@
+import type { Artifact, Output } from '../model/artifact.ts'
+import { mergeShare } from './merge/share.ts'
+import { Refusal } from './problems.ts'
+
+/** Renders shared outputs as they would be in an empty project. */
+export function toArtifacts(outputs: Output[]): Artifact[] {
+  return outputs.flatMap((output) => {
+    if (!('share' in output)) return [output]
+    const { share, ...rest } = output
+    try {
+      const { text } = mergeShare(share, {
+        text: undefined,
+        record: undefined,
+        keep: () => false,
+        overrule(refusal) {
+          throw refusal
+        },
+      })
+      return text === undefined ? [] : [{ ...rest, content: text }]
+    } catch (error) {
+      // Entries that contradict each other have no rendering. Planning reports them.
+      if (error instanceof Refusal) return []
+      throw error
+    }
+  })
+}

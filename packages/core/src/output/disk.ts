@@ -1,0 +1,75 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { isOutputPath, parentOf, relativePath, resolveLinks, statOf } from './paths.ts'
+import { Refusal } from './problems.ts'
+
+interface Folder {
+  /** With links resolved; undefined if they lead out of the base. */
+  real: string | undefined
+  exists: boolean
+  /** A file that is where this folder, or one above it, should be. */
+  blocker?: string | undefined
+}
+
+export type Disk = ReturnType<typeof openDisk>
+
+/** A read-only view of the base folder that looks at each folder once. */
+export function openDisk(base: string) {
+  const folders = new Map<string, Folder>([['', { real: '', exists: fs.existsSync(base) }]])
+  const absolute = (file: string) => `${base}/${file}`
+
+  function follow(link: string): string | undefined {
+    const real = relativePath(base, resolveLinks(absolute(link)))
+    return real === '' || isOutputPath(real) ? real : undefined
+  }
+
+  function folder(name: string): Folder {
+    let found = folders.get(name)
+    if (!found) folders.set(name, (found = inspect(name)))
+    return found
+  }
+
+  function inspect(name: string): Folder {
+    const parent = folder(parentOf(name))
+    if (parent.real === undefined) return parent
+    const real = within(parent.real, name)
+    const stats = parent.exists ? statOf(absolute(real)) : undefined
+    if (!stats) return { real, exists: false, blocker: parent.blocker }
+    if (stats.isDirectory()) return { real, exists: true }
+    if (!stats.isSymbolicLink()) return { real, exists: false, blocker: real }
+    const target = follow(real)
+    return target === undefined ? { real: undefined, exists: false } : folder(target)
+  }
+
+  function stat(file: string): fs.Stats | undefined {
+    return folder(parentOf(file)).exists ? statOf(absolute(file)) : undefined
+  }
+
+  /** Resolves linked folders, but not a link in the last place. */
+  function locate(file: string): string | undefined {
+    const parent = parentOf(file)
+    const { real } = folder(parent)
+    if (real === parent) return file
+    return real !== undefined && isOutputPath(within(real, file)) ? within(real, file) : undefined
+  }
+
+  function locateThroughLink(file: string): string | undefined {
+    const real = locate(file)
+    return real !== undefined && stat(real)?.isSymbolicLink() ? follow(real) : real
+  }
+
+  const read = (file: string) => fs.readFileSync(absolute(file))
+  return { base, absolute, folder, stat, read, locate, locateThroughLink }
+}
+
+function within(folder: string, file: string): string {
+  const name = path.posix.basename(file)
+  return folder === '' ? name : `${folder}/${name}`
+}
+
+export function leadsOutside(): never {
+  throw new Refusal(
+    'unsafe-path',
+    'A symbolic link leads this path out of the folder that the build may write in. Replace the link with a real file or folder, or leave out this target.',
+  )
+}

@@ -1,0 +1,99 @@
+import path from 'node:path'
+import type { Output } from '../model/artifact.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import { once } from '../model/lazy.ts'
+import { leadsOutside, openDisk, type Disk } from './disk.ts'
+import type { Change, Job } from './job.ts'
+import { emptyManifest, type Manifest } from './manifest.ts'
+import { BACKUP, parentOf, prefixOf, relativePath, resolveLinks } from './paths.ts'
+import { Refusal, toDiagnostic } from './problems.ts'
+import { readState, type State } from './recovery.ts'
+
+export interface Step {
+  file: string
+  action: Change['action']
+  before?: Buffer | undefined
+  content?: string | Uint8Array | undefined
+  executable?: boolean | undefined
+  /** A shared file keeps the permissions that the user gave it. */
+  mode?: number | undefined
+  isShared?: boolean
+}
+
+/** A plan in the making. */
+export interface Draft {
+  job: Job
+  prefix: string
+  disk: Disk
+  state: State
+  next: Manifest
+  steps: Step[]
+  removed: Set<string>
+  backups: Step[]
+  diagnostics: Diagnostic[]
+  sources: () => Set<string>
+}
+
+export function startDraft(job: Job): Draft {
+  const disk = openDisk(resolveLinks(path.resolve(job.root, job.base)))
+  const locate = (source: string) =>
+    relativePath(disk.base, resolveLinks(path.resolve(job.root, source)))
+  const prefix = prefixOf(job.root, job.base)
+  return {
+    job,
+    prefix,
+    disk,
+    state: readState(disk),
+    next: emptyManifest(),
+    steps: [],
+    removed: new Set(),
+    backups: [],
+    diagnostics: [],
+    // A source that is a link is protected along with the file behind it.
+    sources: once(() => {
+      const inBase = [...job.sources].filter((source) => source.startsWith(prefix))
+      const names = inBase.map((source) => source.slice(prefix.length))
+      return new Set([...names, ...[...job.sources].map(locate)])
+    }),
+  }
+}
+
+/** One file's trouble does not hide the next one's. */
+export function attempt(draft: Draft, file: string, work: () => void): void {
+  try {
+    work()
+  } catch (error) {
+    draft.diagnostics.push(toDiagnostic(error, draft.prefix + file))
+  }
+}
+
+/** Refuses, or under `force` keeps a backup, never in place of an earlier one. */
+export function overrule(draft: Draft, file: string, content: Buffer, refusal: Refusal): void {
+  const { disk, prefix } = draft
+  if (!draft.job.force) throw refusal
+  let backup = `${BACKUP}/${file}`
+  const folder = disk.folder(parentOf(backup))
+  if (folder.real !== parentOf(backup)) leadsOutside()
+  const isTaken = () => disk.stat(backup) !== undefined
+  const holdsIt = () => disk.stat(backup)?.isFile() && disk.read(backup).equals(content)
+  for (let count = 1; isTaken() && !holdsIt(); count++) backup = `${BACKUP}/${file}.${count}`
+  if (draft.backups.at(-1)?.file === backup) return
+  const stats = disk.stat(file)
+  const mode = stats?.isFile() ? stats.mode : undefined
+  draft.backups.push({ file: backup, action: 'create', content, mode })
+  const message = `Overwritten by force. The earlier content is in ${prefix}${backup}.`
+  draft.diagnostics.push({ severity: 'info', code: 'backup', message, path: prefix + file })
+}
+
+/** A source that lies where its own output belongs already reaches the client, as it is. */
+export function spareSource(draft: Draft, file: string, { sources }: Output): void {
+  const real = resolveLinks(draft.disk.absolute(file))
+  const code = 'output-is-source'
+  if (!sources.some((source) => resolveLinks(path.resolve(draft.job.root, source)) === real)) {
+    const message = `This source is where the output of ${sources.join(', ')} belongs, and a source is never overwritten. Move or rename one of them.`
+    throw new Refusal(code, message)
+  }
+  const message =
+    'This source is where its own output belongs, so the client reads it untranslated. Move it to a source folder to have it compiled.'
+  draft.diagnostics.push({ severity: 'warning', code, message, path: draft.prefix + file })
+}

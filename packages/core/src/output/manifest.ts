@@ -1,0 +1,134 @@
+import type { Entry, Provenance, Share } from '../model/artifact.ts'
+import { compareText, isData } from '../model/data.ts'
+import { isOutputPath } from './paths.ts'
+import { Refusal } from './problems.ts'
+
+const VERSION = 1
+
+export interface FileRecord extends Provenance {
+  hash: string
+}
+
+export interface EntryRecord extends Entry {
+  /** The user had this value already, so it stays when its source goes. */
+  adopted?: true
+}
+
+export interface SectionRecord extends FileRecord {
+  /** How many lines of the block are this section's. */
+  lines: number
+}
+
+/** An object or list that we added to, and that has to be put back once it is empty again. */
+export interface Container {
+  at: string[]
+  /** What stood between its brackets. Absent if we made it. */
+  inside?: string
+}
+
+export interface SharedRecord {
+  format: Share['format']
+  /** The file did not exist before. */
+  created?: true
+  /** What a JSON file held that had nothing but blank space in it. */
+  wasBlank?: string
+  entries?: EntryRecord[]
+  containers?: Container[]
+  sections?: SectionRecord[]
+}
+
+export interface Manifest {
+  files: Map<string, FileRecord>
+  shared: Map<string, SharedRecord>
+  /** Folders that we found empty. Any other goes with the last file in it. */
+  userFolders: Set<string>
+}
+
+export function emptyManifest(): Manifest {
+  return { files: new Map(), shared: new Map(), userFolders: new Set() }
+}
+
+/** A line a file keeps it small and lets Git merge it. Undefined when there is nothing to record. */
+export function formatManifest({ files, shared, userFolders }: Manifest): string | undefined {
+  if (files.size + shared.size === 0) return undefined
+  return `{
+  "version": ${VERSION},
+  "files": ${formatTable(files, ({ hash, targets, sources }) => [hash, targets, sources])},
+  "shared": ${formatTable(shared, (record) => record)},
+  "userFolders": ${JSON.stringify([...userFolders].sort(compareText))}
+}
+`
+}
+
+function formatTable<T>(records: Map<string, T>, toJson: (record: T) => unknown): string {
+  const lines = [...records.keys()]
+    .sort(compareText)
+    .map((file) => `    ${JSON.stringify(file)}: ${JSON.stringify(toJson(records.get(file)!))}`)
+  return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n  }`
+}
+
+export function parseManifest(text: string): Manifest {
+  let data: unknown
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''))
+  } catch {
+    throw damaged('it is not valid JSON')
+  }
+  if (!isData(data)) throw damaged('it is not an object')
+  const { version, files, shared, userFolders } = data
+  if (typeof version === 'number' && version > VERSION) {
+    throw new Refusal(
+      'invalid-manifest',
+      `A newer agentmill wrote this manifest (format ${version}; this one reads ${VERSION}). Upgrade agentmill.`,
+    )
+  }
+  if (version !== VERSION || !isData(files) || !isData(shared) || !isTexts(userFolders)) {
+    throw damaged('a field is missing or has the wrong type')
+  }
+  return {
+    files: parseTable(files, toFileRecord),
+    shared: parseTable(shared, (value) => (isSharedRecord(value) ? value : undefined)),
+    userFolders: new Set(userFolders),
+  }
+}
+
+function parseTable<T>(table: object, parse: (value: unknown) => T | undefined): Map<string, T> {
+  const records = new Map<string, T>()
+  for (const [file, value] of Object.entries(table)) {
+    if (!isOutputPath(file)) throw damaged(`"${file}" is outside the folder that it describes`)
+    const record = parse(value)
+    if (!record) throw damaged(`the record of "${file}" is malformed`)
+    records.set(file, record)
+  }
+  return records
+}
+
+function damaged(reason: string): Refusal {
+  return new Refusal(
+    'invalid-manifest',
+    `The manifest is damaged: ${reason}. Restore it from version control, or delete it: the next build then adopts identical files and removes nothing.`,
+  )
+}
+
+function toFileRecord(value: unknown): FileRecord | undefined {
+  const [hash, targets, sources] = Array.isArray(value) ? (value as unknown[]) : []
+  const isValid = typeof hash === 'string' && isTexts(targets) && isTexts(sources)
+  return isValid ? { hash, targets, sources } : undefined
+}
+
+function isSharedRecord(value: unknown): value is SharedRecord {
+  if (!isData(value)) return false
+  const isOwned = (part: Record<string, unknown>) => isTexts(part.targets) && isTexts(part.sources)
+  const all = (list: unknown = [], test: typeof isOwned) =>
+    Array.isArray(list) && list.every((item) => isData(item) && test(item))
+  return (
+    ['json', 'toml', 'markdown'].includes(value.format as string) &&
+    all(value.entries, (entry) => isOwned(entry) && isTexts(entry.at) && entry.at.length > 0) &&
+    all(value.containers, ({ at, inside = '' }) => isTexts(at) && typeof inside === 'string') &&
+    all(value.sections, (section) => isOwned(section) && Number.isInteger(section.lines))
+  )
+}
+
+function isTexts(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string')
+}

@@ -1,0 +1,50 @@
+import type { Provenance } from '../model/artifact.ts'
+import { compareText, unique } from '../model/data.ts'
+import type { Job } from './job.ts'
+
+export function joinOwners(owners: Provenance[]): Provenance {
+  const join = (key: keyof Provenance) =>
+    owners.length === 1 && owners[0]![key].length < 2
+      ? owners[0]![key]
+      : unique(owners.flatMap((owner) => owner[key])).sort(compareText)
+  return { targets: join('targets'), sources: join('sources') }
+}
+
+/** The pairs of target and source in a record that lie outside the run. */
+export function keptOwners(record: Provenance | undefined, keep: Job['keep']): Provenance[] {
+  if (!record) return []
+  const singly = (names: string[]) => (names.length < 2 ? [names] : names.map((name) => [name]))
+  return singly(record.targets)
+    .flatMap((targets) => singly(record.sources).map((sources) => ({ targets, sources })))
+    .filter((owner) => keep(owner))
+}
+
+/**
+ * The parts that a shared file should hold: those produced, once each, and those kept, each behind
+ * the part that it followed before.
+ */
+export function combineParts<T extends Provenance>(
+  produced: T[],
+  recorded: T[],
+  keyOf: (part: T) => string,
+  keep: Job['keep'],
+): T[] {
+  const parts = new Map<string, T>()
+  for (const part of produced) {
+    const twin = parts.get(keyOf(part))
+    parts.set(keyOf(part), { ...(twin ?? part), ...joinOwners(twin ? [twin, part] : [part]) })
+  }
+  const leading: T[] = []
+  const followers = new Map<string, T[]>()
+  let run = leading
+  for (const record of recorded) {
+    const key = keyOf(record)
+    const part = parts.get(key)
+    const kept = keptOwners(record, keep)
+    if (part) {
+      parts.set(key, { ...part, ...joinOwners([part, ...kept]) })
+      followers.set(key, (run = []))
+    } else if (kept.length > 0) run.push(record)
+  }
+  return [...leading, ...[...parts].flatMap(([key, part]) => [part, ...(followers.get(key) ?? [])])]
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { hashOf, matchesHash } from './content.ts'
+import { openDisk, type Disk } from './disk.ts'
+import { emptyManifest, parseManifest, type Manifest } from './manifest.ts'
+import { MANIFEST, PENDING, prefixOf, resolveLinks, STAGE, STATE, unlessMissing } from './paths.ts'
+import { Refusal } from './problems.ts'
+
+export interface State {
+  /** What is ours on disk, counting what an interrupted build got done. */
+  manifest: Manifest
+  text: string | undefined
+  /** Every path that an interrupted build may have been working on. */
+  interrupted: string[] | undefined
+}
+
+/** While this exists, the shared file has not been replaced yet. */
+export function stagedShare(file: string): string {
+  return `${STAGE}/shared-${hashOf(file)}`
+}
+
+export function readState(disk: Disk): State {
+  if (disk.stat(STATE)?.isDirectory() === false) {
+    const message = `${STATE} must be a real folder, not a file or a link. Move it away.`
+    throw new Refusal('unsafe-path', message)
+  }
+  const read = (file: string) => unlessMissing(() => fs.readFileSync(disk.absolute(file), 'utf8'))
+  const text = read(MANIFEST)?.replaceAll('\r\n', '\n')
+  const manifest = text === undefined ? emptyManifest() : parseManifest(text)
+  const pendingText = read(PENDING)
+  if (pendingText === undefined) return { manifest, text, interrupted: undefined }
+
+  const pending = pendingText === '' ? emptyManifest() : parseManifest(pendingText)
+  const shared = [...manifest.shared.keys(), ...pending.shared.keys()]
+  const interrupted = [...manifest.files.keys(), ...pending.files.keys(), ...shared]
+  for (const [file, record] of pending.files) {
+    if (manifest.files.get(file)?.hash === record.hash || !disk.stat(file)?.isFile()) continue
+    if (matchesHash(disk.read(file), record.hash)) manifest.files.set(file, record)
+  }
+  for (const file of shared) {
+    if (disk.stat(stagedShare(file))) continue
+    const record = pending.shared.get(file)
+    if (record) manifest.shared.set(file, record)
+    else manifest.shared.delete(file)
+  }
+  for (const folder of pending.userFolders) manifest.userFolders.add(folder)
+  return { manifest, text, interrupted }
+}
+
+/** The whole files that are ours, relative to the root. None if the manifest cannot be read. */
+export function ownedFiles(root: string, base: string): Set<string> {
+  try {
+    const { manifest } = readState(openDisk(resolveLinks(path.resolve(root, base))))
+    const prefix = prefixOf(root, base)
+    return new Set([...manifest.files.keys()].map((file) => prefix + file))
+  } catch {
+    return new Set()
+  }
+}
