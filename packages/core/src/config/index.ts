@@ -61,7 +61,7 @@ export function resolveConfig(options: Options): Resolved {
     include: merged.include === undefined ? undefined : toList(merged.include),
     exclude: toList(merged.exclude),
     kinds: Object.fromEntries(
-      Object.entries(merged.kinds).map(([kind, globs]) => [kind, toList(globs)]),
+      Object.entries<string | string[]>(merged.kinds).map(([kind, globs]) => [kind, toList(globs)]),
     ),
     targets: unique(merged.targets.map(canonicalTarget)) as TargetId[],
     outDir: relativePath(root, merged.outDir),
