@@ -1,0 +1,34 @@
+import type { TextEdit } from '../model/document.ts'
+import { countUpTo } from './lines.ts'
+
+const inOrder = (edits: readonly TextEdit[]) => edits.toSorted((a, b) => a.start - b.start)
+
+/** The edits must not overlap. */
+export function applyEdits(text: string, edits: readonly TextEdit[]): string {
+  let result = ''
+  let offset = 0
+  for (const edit of inOrder(edits)) {
+    result += text.slice(offset, edit.start) + edit.text
+    offset = edit.end
+  }
+  return result + text.slice(offset)
+}
+
+/** Maps an offset in the edited text to the same place before the edits. */
+export function offsetBefore(edits: readonly TextEdit[]): (offset: number) => number {
+  const sorted = inOrder(edits)
+  let growth = 0
+  const starts = sorted.map(({ start, end, text }) => {
+    const editedStart = start + growth
+    growth += text.length - (end - start)
+    return editedStart
+  })
+  return (offset) => {
+    const index = countUpTo(starts, offset) - 1
+    const edit = sorted[index]
+    if (!edit) return offset
+    const into = offset - starts[index]!
+    if (into >= edit.text.length) return edit.end + into - edit.text.length
+    return Math.min(edit.start + into, edit.end)
+  }
+}

@@ -1,0 +1,8 @@
+export { parseBlock } from './block.ts'
+export { decodeText, encodingProblem } from './decode.ts'
+export { applyEdits } from './edits.ts'
+export { findFences, type Fence } from './fences.ts'
+export { MAX_ALIAS_EXPANSION, MAX_NESTING_DEPTH, MAX_SOURCE_LENGTH } from './limits.ts'
+export { lineEnding } from './lines.ts'
+export { parseDocument } from './parse.ts'
+export { quote } from './quote.ts'

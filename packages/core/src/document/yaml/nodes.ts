@@ -1,0 +1,125 @@
+// The library's `toJS` throws on a bad alias, searches the whole document for each good one, and
+// keeps no ranges.
+import type { Alias, ParsedNode, YAMLMap } from 'yaml'
+import type { Finding, Range, TextEdit } from '../../model/document.ts'
+import { duplicateKey } from '../duplicates.ts'
+import { MAX_ALIAS_EXPANSION, MAX_NESTING_DEPTH, tooDeep, tooExpanded } from '../limits.ts'
+import { trimmedEnd } from '../lines.ts'
+import { error, listNode, mappingNode, type Node } from '../reading.ts'
+import { yaml } from './library.ts'
+
+interface Input {
+  /** What was parsed. */
+  source: string
+  /** The document. */
+  text: string
+  /** From an offset in `source` to one in `text`. */
+  origin: (offset: number) => number
+}
+
+const CORE_TAG = /^tag:yaml\.org,2002:(?:str|int|float|bool|null|seq|map)$/
+
+/** Removes an entry that has its lines to itself, unless a comment or an anchor would go too. */
+function entryRemoval(text: string, { key, value }: Node): TextEdit | undefined {
+  if (!key) return undefined
+  let start = key.start
+  while (text[start - 1] === ' ') start--
+  const [rest] = /^[ \t]*(?:\r?\n|$)/.exec(text.slice(value.end)) ?? []
+  if (rest === undefined || text[start - 1] !== '\n') return undefined
+  if (/\s[#&]/.test(text.slice(start, value.end))) return undefined
+  return { start, end: value.end + rest.length, text: '' }
+}
+
+export function toNodes(contents: ParsedNode | null, { source, text, origin }: Input) {
+  const { isAlias, isSeq, isScalar } = yaml()
+  const problems: Finding[] = []
+  const anchors = new Map<string, { node: Node; size: number; height: number }>()
+  let expansion = 0
+  let deepest = 0
+  let isRefused = false
+
+  const emptyAt = (offset: number) => ({ start: origin(offset), end: origin(offset) })
+  const rangeOf = ({ range: [start, end] }: ParsedNode): Range => ({
+    start: origin(start),
+    end: origin(trimmedEnd(source, { start, end })),
+  })
+
+  function isWithinLimits(depth: number, at: number): boolean {
+    deepest = Math.max(deepest, depth)
+    if (!isRefused && (depth > MAX_NESTING_DEPTH || expansion > MAX_ALIAS_EXPANSION)) {
+      problems.push(depth > MAX_NESTING_DEPTH ? tooDeep(at) : tooExpanded(at))
+      isRefused = true
+    }
+    return !isRefused
+  }
+
+  function resolve(alias: Alias.Parsed, depth: number): Node {
+    const value = rangeOf(alias)
+    const anchor = anchors.get(alias.source)
+    if (anchor) {
+      expansion += anchor.size
+      if (isWithinLimits(depth + anchor.height, value.start)) {
+        return { data: anchor.node.data, children: anchor.node.children, value }
+      }
+    } else {
+      const message = `YAML reads \`*\` as an alias, and no finished value above is anchored \`&${alias.source}\`. Correct the name, or quote the value if it is text.`
+      problems.push(error(value, message))
+    }
+    return { data: null, value }
+  }
+
+  function entriesOf(map: YAMLMap.Parsed, depth: number) {
+    const entries = new Map<string, Node>()
+    let last: Node | undefined
+    for (const { key, value } of map.items) {
+      const { data, value: keyRange } = convert(key, depth)
+      const name = typeof data === 'string' ? data : text.slice(keyRange.start, keyRange.end)
+      last = value ? { ...convert(value, depth) } : { data: null, value: emptyAt(key.range[1]) }
+      last.key = keyRange
+      if (isScalar(value) && value.range[0] === value.range[1]) {
+        const colon = /^[ \t]*:/.exec(source.slice(key.range[1]))?.[0] ?? ''
+        last.value = emptyAt(key.range[1] + colon.length)
+      }
+      const first = entries.get(name)
+      if (!first) entries.set(name, last)
+      else
+        problems.push(
+          duplicateKey(name, first, last, map.flow ? undefined : entryRemoval(text, last)),
+        )
+    }
+    return { entries, last }
+  }
+
+  function build(node: Exclude<ParsedNode, Alias.Parsed>, depth: number): Node {
+    const value = rangeOf(node)
+    if (isScalar(node)) return { data: node.value, value }
+    if (!isWithinLimits(depth + 1, value.start)) return { data: null, value }
+    // The library's range of a block collection takes in the comments after it.
+    const upTo = (last?: Node) => (last && !node.flow ? { ...value, end: last.value.end } : value)
+    if (isSeq(node)) {
+      const items = node.items.map((item) => convert(item, depth + 1))
+      return listNode(items, upTo(items.at(-1)))
+    }
+    const { entries, last } = entriesOf(node, depth + 1)
+    return mappingNode(entries, upTo(last))
+  }
+
+  function convert(node: ParsedNode, depth: number): Node {
+    if (isAlias(node)) return resolve(node, depth)
+    if (node.tag && !CORE_TAG.test(node.tag)) {
+      const message = 'YAML reads the `!` before this as a type tag. Quote the value, with the `!`.'
+      problems.push(error(rangeOf(node), message))
+    }
+    if (!node.anchor) return build(node, depth)
+    const outside = { expansion, deepest }
+    deepest = depth
+    const built = build(node, depth)
+    const size = 1 + node.range[1] - node.range[0] + expansion - outside.expansion
+    anchors.set(node.anchor, { node: built, size, height: deepest - depth })
+    deepest = Math.max(deepest, outside.deepest)
+    return built
+  }
+
+  const root: Node = contents ? convert(contents, 0) : { data: null, value: emptyAt(0) }
+  return { root, problems }
+}

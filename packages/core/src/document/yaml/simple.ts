@@ -1,0 +1,99 @@
+// Loading and warming up the YAML library costs more than the rest of a build, and most frontmatter
+// is a few plain fields. This reads those exactly as the library would, and gives up on all else.
+import { indentOf, linesOf, trimmedEnd, type Line } from '../lines.ts'
+import { listNode, mappingNode, type Node } from '../reading.ts'
+import { blockScalar, flowItems, simpleScalar } from './simple-scalars.ts'
+
+const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffd]/
+const KEY = /^ *([A-Za-z_][\w-]{0,99}):(?: +|$)/
+const ITEM = /^ *- +/
+const MAX_DEPTH = 8
+
+/** `origin` maps an offset in `source` to one in the document. */
+export function readSimple(source: string, origin: (offset: number) => number): Node | undefined {
+  if (UNUSUAL.test(source)) return undefined
+  const lines = [...linesOf(source)]
+  const rangeOf = (start: number, end: number) => ({ start: origin(start), end: origin(end) })
+  let index = 0
+
+  /** The next line that is neither blank nor a comment. */
+  function peek(): Line | undefined {
+    while (index < lines.length && /^(?: *$|#)/.test(lines[index]!.text)) index++
+    return lines[index]
+  }
+
+  function inline(line: Line, start: number): Node | undefined {
+    const end = trimmedEnd(source, { start, end: line.end })
+    const typed = source.slice(start, end)
+    const items = flowItems(typed)?.map((item) => ({
+      data: item.data,
+      value: rangeOf(start + item.start, start + item.end),
+    }))
+    if (items) return listNode(items, rangeOf(start, end))
+    const data = simpleScalar(typed)
+    return data === undefined ? undefined : { data, value: rangeOf(start, end) }
+  }
+
+  function list(indent: number): Node | undefined {
+    const items: Node[] = []
+    const start = origin(lines[index]!.start + indent)
+    for (let line = peek(); line && indentOf(line.text) === indent; line = peek()) {
+      const lead = ITEM.exec(line.text)
+      if (!lead) break
+      const item = inline(line, line.start + lead[0].length)
+      if (!item) return undefined
+      items.push(item)
+      index++
+    }
+    return listNode(items, { start, end: items.at(-1)!.value.end })
+  }
+
+  function valueAfter(line: Line, start: number, indent: number, depth: number): Node | undefined {
+    const typed = source.slice(start, line.end)
+    if (/^[|>]-?$/.test(typed)) {
+      const first = index
+      while (index < lines.length) {
+        const { text } = lines[index]!
+        if (text !== '' && indentOf(text) <= indent) break
+        index++
+      }
+      const content = lines.slice(first, index)
+      const data = blockScalar(
+        typed,
+        content.map(({ text }) => text),
+      )
+      if (data === undefined) return undefined
+      return {
+        data,
+        value: rangeOf(start, trimmedEnd(source, { start, end: content.at(-1)!.end })),
+      }
+    }
+    if (typed !== '') return inline(line, start)
+    const next = peek()
+    const nextIndent = next ? indentOf(next.text) : -1
+    if (next && nextIndent >= indent && ITEM.test(next.text)) return list(nextIndent)
+    if (nextIndent > indent) return mapping(nextIndent, depth + 1)
+    const afterColon = trimmedEnd(source, line)
+    return { data: null, value: rangeOf(afterColon, afterColon) }
+  }
+
+  function mapping(indent: number, depth: number): Node | undefined {
+    if (depth > MAX_DEPTH) return undefined
+    const entries = new Map<string, Node>()
+    const start = origin(lines[index]!.start + indent)
+    let end = start
+    for (let line = peek(); line && indentOf(line.text) >= indent; line = peek()) {
+      const [lead, name] = KEY.exec(line.text) ?? []
+      if (!lead || !name || indentOf(line.text) > indent || entries.has(name)) return undefined
+      index++
+      const entry = valueAfter(line, line.start + lead.length, indent, depth)
+      if (!entry) return undefined
+      entry.key = rangeOf(line.start + indent, line.start + indent + name.length)
+      entries.set(name, entry)
+      end = entry.value.end
+    }
+    return mappingNode(entries, { start, end })
+  }
+
+  return peek() && mapping(0, 0)
+}
