@@ -25,25 +25,22 @@ const TARGETS = [
 const DEFINITION =
   /^(?:plugins\/[^/]+\/)?(?:(?:agents|commands)\/[^/]+\.md|skills\/[^/]+\/SKILL\.md)$/
 
-test.for(['plugins', 'openclaw'])(
-  '%s builds whole for every target',
-  async (name, { annotate }) => {
-    const { root, report, sourceFiles } = buildTwice(name)
-    expect(errorsIn(report)).toEqual([])
-    const definitions = [...sourceFiles.keys()].filter((file) => DEFINITION.test(file))
-    expect(definitions).not.toEqual([])
-    expect(definitions.flatMap((source) => absences(root, report, source))).toEqual([])
-    await annotate(`${definitions.length} definitions, ${report.artifacts.length} artifacts`)
-  },
-)
+test.for(['plugins', 'openclaw'])('%s builds whole for every target', (name) => {
+  const { root, report, sourceFiles } = buildTwice(name)
+  expect(errorsIn(report)).toEqual([])
+  const definitions = [...sourceFiles.keys()].filter((file) => DEFINITION.test(file))
+  expect(definitions).not.toEqual([])
+  expect(definitions.flatMap((source) => absences(root, report, source))).toEqual([])
+  console.log(`${definitions.length} definitions, ${report.artifacts.length} artifacts`)
+})
 
-test('aiwg builds with skipInvalid, and skips only a few files', async ({ annotate }) => {
+test('aiwg builds with skipInvalid, and skips only a few files', () => {
   const { report } = buildTwice('aiwg', { skipInvalid: true })
   const built = new Set(report.artifacts.flatMap(({ sources }) => sources))
   const skipped = [...new Set(errorsIn(report).map((error) => error.path))]
   expect(built.size).toBeGreaterThan(300)
   expect(skipped.length, skipped.join('\n')).toBeLessThanOrEqual(10)
-  await annotate(`${built.size} sources built. Skipped: ${skipped.join(', ') || 'none'}`)
+  console.log(`${built.size} sources built. Skipped: ${skipped.join(', ') || 'none'}`)
 })
 
 /** Builds one copy with Vite and another with the CLI, whose report then describes both. */
