@@ -32,5 +32,7 @@ export function parseCursorHeader(text: string, range: Range): Block {
   if (isData(block.data)) {
     for (const [name, { start, end }] of literals) block.data[name] = header.slice(start, end)
   }
-  return block
+  // What is left to repair on a `globs` line is a list such as `[*.ts]`.
+  const globs = block.locate(['globs'])?.value.start
+  return { ...block, problems: block.problems.filter(({ range }) => range.start !== globs) }
 }

@@ -21,18 +21,26 @@ export function readGeneral(
   const { Composer, Lexer, Parser, isScalar } = yaml()
   const parser = new Parser()
   const tokens: CST.Token[] = []
+  let stoppedAt: number | undefined
   // Fed by hand, to stop at the limit before anything recurses.
   for (const lexeme of new Lexer().lex(source)) {
     const { offset } = parser
     tokens.push(...parser.next(lexeme))
     // The stack also holds the document and the current scalar.
-    if (parser.stack.length > MAX_NESTING_DEPTH + 2) return { problems: [tooDeep(origin(offset))] }
+    if (parser.stack.length > MAX_NESTING_DEPTH + 2) {
+      stoppedAt = offset
+      break
+    }
   }
   tokens.push(...parser.end())
   const documents = [...new Composer(OPTIONS).compose(tokens, true, source.length)]
 
   // Later errors are mostly echoes of the first.
   const [fault] = documents.flatMap(({ errors }) => errors).sort((a, b) => a.pos[0] - b.pos[0])
+  // Broken lines pile up on the stack too, and then the first of them is the thing to report.
+  if (stoppedAt !== undefined && !(fault && fault.pos[0] < source.lastIndexOf('\n', stoppedAt))) {
+    return { problems: [tooDeep(origin(stoppedAt))] }
+  }
   if (fault) {
     const { range, message } = explainError(source, fault)
     return { problems: [error({ start: origin(range.start), end: origin(range.end) }, message)] }

@@ -33,15 +33,17 @@ export function simpleScalar(typed: string): string | number | boolean | null | 
 /** The items of `[a, "b"]`, with their offsets in `typed`. */
 export function flowItems(typed: string): (Range & { data: unknown })[] | undefined {
   if (!typed.startsWith('[') || !typed.endsWith(']')) return undefined
-  if (typed === '[]') return []
+  const parts = typed.slice(1, -1).split(',')
+  if (/^[ \r\n]*$/.test(parts.at(-1)!)) parts.pop()
   const items = []
   let offset = 1
-  for (const part of typed.slice(1, -1).split(',')) {
+  for (const part of parts) {
     const item = part.trim()
-    if (/[^\S ]/.test(part) || (!/^["']/.test(item) && /[[\]{}]/.test(item))) return undefined
+    if (/[^\S \r\n]/.test(part) || /[\r\n]/.test(item)) return undefined
+    if (!/^["']/.test(item) && /[[\]{}]/.test(item)) return undefined
     const data = simpleScalar(item)
     if (data === undefined) return undefined
-    const start = offset + indentOf(part)
+    const start = offset + part.indexOf(item)
     items.push({ data, start, end: start + item.length })
     offset += part.length + 1
   }

@@ -22,8 +22,8 @@ export function readSimple(source: string, origin: (offset: number) => number): 
     return lines[index]
   }
 
-  function inline(line: Line, start: number): Node | undefined {
-    const end = trimmedEnd(source, { start, end: line.end })
+  function inline(lastLine: Line, start: number): Node | undefined {
+    const end = trimmedEnd(source, { start, end: lastLine.end })
     const typed = source.slice(start, end)
     const items = flowItems(typed)?.map((item) => ({
       data: item.data,
@@ -32,6 +32,18 @@ export function readSimple(source: string, origin: (offset: number) => number): 
     if (items) return listNode(items, rangeOf(start, end))
     const data = simpleScalar(typed)
     return data === undefined ? undefined : { data, value: rangeOf(start, end) }
+  }
+
+  /** A `[…]` that starts under its key, as Prettier wraps a long one. */
+  function wrappedList(start: number, keyIndent: number): Node | undefined {
+    for (
+      let line = lines[index++];
+      line && indentOf(line.text) > keyIndent;
+      line = lines[index++]
+    ) {
+      if (line.text.endsWith(']')) return inline(line, start)
+    }
+    return undefined
   }
 
   function list(indent: number): Node | undefined {
@@ -72,6 +84,7 @@ export function readSimple(source: string, origin: (offset: number) => number): 
     const next = peek()
     const nextIndent = next ? indentOf(next.text) : -1
     if (next && nextIndent >= indent && ITEM.test(next.text)) return list(nextIndent)
+    if (next?.text[nextIndent] === '[') return wrappedList(next.start + nextIndent, indent)
     if (nextIndent > indent) return mapping(nextIndent, depth + 1)
     const afterColon = trimmedEnd(source, line)
     return { data: null, value: rangeOf(afterColon, afterColon) }
