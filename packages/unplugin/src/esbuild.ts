@@ -1,9 +1,9 @@
 import type { Plugin } from 'esbuild'
-import { createEsbuildPlugin } from 'unplugin'
+import { createUnplugin } from 'unplugin'
 import { factory } from './factory.ts'
 import type { PluginOptions } from './session.ts'
 
-const agentmill: (options?: PluginOptions) => Plugin = createEsbuildPlugin(factory)
+const agentmill: (options?: PluginOptions) => Plugin = createUnplugin(factory).esbuild
 
 export type { PluginOptions }
 export { agentmill as default, agentmill as 'module.exports' }

@@ -1,12 +1,9 @@
-import { createVitePlugin } from 'unplugin'
+import { createUnplugin } from 'unplugin'
 import type { Plugin } from 'vite'
 import { factory } from './factory.ts'
 import type { PluginOptions } from './session.ts'
 
-const agentmill: (options?: PluginOptions) => Plugin = createVitePlugin<
-  PluginOptions | undefined,
-  false
->(factory)
+const agentmill: (options?: PluginOptions) => Plugin = createUnplugin(factory).vite
 
 export type { PluginOptions }
 export { agentmill as default, agentmill as 'module.exports' }

@@ -1,9 +1,10 @@
-import { createWebpackPlugin } from 'unplugin'
+import { createUnplugin } from 'unplugin'
 import type { WebpackPluginInstance } from 'webpack'
 import { factory } from './factory.ts'
 import type { PluginOptions } from './session.ts'
 
-const agentmill: (options?: PluginOptions) => WebpackPluginInstance = createWebpackPlugin(factory)
+const agentmill: (options?: PluginOptions) => WebpackPluginInstance =
+  createUnplugin(factory).webpack
 
 export type { PluginOptions }
 export { agentmill as default, agentmill as 'module.exports' }

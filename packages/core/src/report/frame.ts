@@ -58,5 +58,5 @@ const DOUBLE_WIDTH =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/gu
 
 function displayWidth(text: string): number {
-  return [...text.replace(/\p{M}/gu, '').replace(DOUBLE_WIDTH, '  ')].length
+  return Array.from(text.replace(/\p{M}/gu, '').replace(DOUBLE_WIDTH, '  ')).length
 }

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty'
 import type Picocolors from 'picocolors'
 import { lazyModule } from '../model/lazy.ts'
 
@@ -14,7 +15,7 @@ function supportsColor(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env
   if (NO_COLOR) return false
   if (FORCE_COLOR) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false'
-  return Boolean(process.stdout.isTTY && process.stderr.isTTY) && TERM !== 'dumb'
+  return isatty(1) && isatty(2) && TERM !== 'dumb'
 }
 
 /** Text from a source must not steer the terminal. One character for one, so columns hold. */

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- Vite before 8 knows only `rollupOptions`. */
 import fs from 'node:fs'
 import path from 'node:path'
 import type { EnvironmentOptions, Logger, Plugin, UserConfig, ViteBuilder } from 'vite'
@@ -40,12 +41,13 @@ export function viteHooks(session: Session): Partial<Plugin> {
     // stack trace added to their errors, and write before a later environment can fail.
     buildApp: {
       order: 'post',
-      async handler(builder) {
-        if (!isLeftToVite(builder)) return
+      handler(builder) {
+        if (!isLeftToVite(builder)) return Promise.resolve()
         const reporter = reporterFor(builder.config.logger)
         session.compile(builder.config.root, reporter)
         isWriteDeferred = true
         afterLastEnvironment(builder, () => session.write(reporter))
+        return Promise.resolve()
       },
     },
     buildStart() {
@@ -59,7 +61,6 @@ export function viteHooks(session: Session): Partial<Plugin> {
     },
     writeBundle: {
       order: 'post',
-      sequential: true,
       async handler({ dir }) {
         if (strayFolder && dir) removeEmptyFolders(dir, strayFolder)
         if (!isWriteDeferred) await session.write(reporterFor(this.environment.logger))
