@@ -21,12 +21,19 @@ export function toKebabCase(text: string): string {
     .replace(/^-|-$/g, '')
 }
 
+/** Two swapped letters are one slip, though they take two edits. */
+function typoDistance(a: string, b: string): number {
+  const distance = levenshtein().distance(a, b)
+  const letters = (text: string) => Array.from(text).sort().join('')
+  return distance === 2 && letters(a) === letters(b) ? 1 : distance
+}
+
 /** The candidate that `word` is most likely a misspelling of, if one is close enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined
   let shortest = Math.max(1, Math.floor(word.length / 3)) + 1
   for (const candidate of candidates) {
-    const distance = levenshtein().distance(word.toLowerCase(), candidate.toLowerCase())
+    const distance = typoDistance(word.toLowerCase(), candidate.toLowerCase())
     if (distance < shortest) [best, shortest] = [candidate, distance]
   }
   return best

@@ -18,7 +18,7 @@ interface Style {
 
 /** Up to this many warnings are each shown; more are grouped. */
 const HANDFUL = 10
-/** With two lines for a group of warnings and one for notices, these fill a screen. */
+/** At two lines a group, these fill a screen. */
 const MAX_GROUPS = { warning: 12, info: 8 }
 const MAX_NAMED_TARGETS = 4
 
