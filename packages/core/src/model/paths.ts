@@ -15,7 +15,7 @@ export function childOf(folder: string, name: string): string {
 /** The folders that hold `path`, nearest first. The root is last, unless `path` is outside it. */
 export function foldersAbove(path: string): string[] {
   const folders: string[] = []
-  for (let folder = path; folder !== '' && nameOf(folder) !== '..'; ) {
+  for (let folder = path; folder !== '' && nameOf(folder) !== '..';) {
     folder = parentOf(folder)
     folders.push(folder)
   }

@@ -1,0 +1,8 @@
+import type { Check } from '../model/check.ts'
+
+export const noMisreadValue: Check = {
+  name: 'no-misread-value',
+  description: 'Disallow values that YAML reads as something other than what was typed',
+  severity: 'warning',
+  run: ({ document }) => document.block?.misreadings ?? [],
+}

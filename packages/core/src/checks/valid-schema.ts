@@ -1,0 +1,36 @@
+import { schemaFindings } from '../document/schema.ts'
+import type { Check } from '../model/check.ts'
+import type { Finding, Range } from '../model/document.ts'
+import { firstLine, type Header } from '../model/source.ts'
+
+export const validSchema: Check = {
+  name: 'valid-schema',
+  description: 'Require each key to have a value of the right form',
+  severity: 'error',
+  run({ document, header, schema }) {
+    if (!header) return []
+    if (!schema) return header.faults
+    const findings = schemaFindings(schema, header.data, header.locate, firstLine(document))
+    const unreported = findings.filter(
+      (finding) => !header.faults.some(({ range }) => isWithin(finding, range)),
+    )
+    return [
+      ...header.faults,
+      ...unreported.map((finding): Finding =>
+        isUnderstood(finding, header) ? { ...finding, severity: 'warning' } : finding,
+      ),
+    ]
+  },
+}
+
+/** A sloppy value, such as `"true"` in quotes, need not stop a build. */
+function isUnderstood(finding: Finding, { understood, locate }: Header): boolean {
+  return understood.some((name) => {
+    const at = locate([name])
+    return at && isWithin(finding, { start: (at.key ?? at.value).start, end: at.value.end })
+  })
+}
+
+function isWithin({ range }: Finding, { start, end }: Range): boolean {
+  return start <= range.start && range.start <= end
+}

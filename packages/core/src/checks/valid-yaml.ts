@@ -1,0 +1,8 @@
+import type { Check } from '../model/check.ts'
+
+export const validYaml: Check = {
+  name: 'valid-yaml',
+  description: 'Require frontmatter, YAML and JSON that parse',
+  severity: 'error',
+  run: ({ document }) => document.block?.problems ?? [],
+}

@@ -1,0 +1,150 @@
+import fs from 'node:fs'
+import { compareText, unique } from '../model/data.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Config } from '../model/options.ts'
+import * as paths from '../model/paths.ts'
+import type { Placement } from '../model/source.ts'
+import { classify, KIND_FOLDERS, owningSkillFolder, type Layout } from './classify.ts'
+import { globBase, matchTrees } from './globs.ts'
+import { layoutOf, skillFileIn } from './layout.ts'
+import type { Tree } from './tree.ts'
+
+export interface Candidate {
+  path: string
+  placement: Placement
+}
+
+interface Search {
+  files: string[]
+  /** Where a new or changed source could appear. */
+  folders: string[]
+  diagnostics?: Diagnostic[]
+}
+
+const OTHER_PLACES = ['.aiwg/teams', '.aiox-core/development']
+
+/** The files that may be definitions, by their paths, in order. */
+export function discover(config: Config, tree: Tree, others: string[] = []) {
+  const layout = layoutOf(tree, config.kinds)
+  const declared = config.narrowed.sources ? [] : Object.values(config.kinds).flat()
+  const included = config.include?.filter((pattern) => !pattern.startsWith('!')) ?? []
+  const searches = [
+    ...(included.length === 0 ? [searchConventionalPlaces(tree)] : []),
+    ...[...included, ...declared].map((pattern) => searchPattern(pattern, tree, layout)),
+  ]
+  const files = unique(searches.flatMap((search) => search.files))
+  // A manifest applies to its members even when only they were asked for.
+  const withManifests = (members: string[]) => [
+    ...members,
+    ...unique(members.flatMap(paths.foldersAbove)).flatMap((folder) => manifestsIn(tree, folder)),
+  ]
+  const found = new Set(withManifests(files))
+  const companions = new Set(
+    withManifests(others.filter((path) => tree.has('', path))).filter((path) => !found.has(path)),
+  )
+  const candidates = [...found, ...companions].sort(compareText).flatMap((path): Candidate[] => {
+    const placement = classify(path, layout)
+    return placement ? [{ path, placement }] : []
+  })
+  return {
+    candidates,
+    companions,
+    folders: outermost(searches.flatMap((search) => search.folders)),
+    diagnostics: searches.flatMap((search) => search.diagnostics ?? []),
+  }
+}
+
+export function noSources({ include, exclude, root }: Config): Diagnostic {
+  const parents = paths.PACKAGE_PARENT_FOLDERS.map((folder) => `${folder}/*`).join(', ')
+  const places = include?.length
+    ? include.join(', ')
+    : `agents/, skills/, commands/ and rules/, there and in ${parents}`
+  const excluded = exclude.length > 0 ? `, leaving out ${exclude.join(', ')}` : ''
+  return {
+    severity: 'error',
+    code: 'no-sources',
+    message: `No sources found in ${root}. Looked in ${places}${excluded}. Add a file such as agents/reviewer.md, or point "root", "include" or "kinds" at yours.`,
+  }
+}
+
+function searchConventionalPlaces(tree: Tree): Search {
+  const subfolders = (folder: string) =>
+    tree.list(folder).flatMap((entry) => (entry.type === 'folder' ? [entry.path] : []))
+  const parents = paths.PACKAGE_PARENT_FOLDERS.filter((folder) => tree.has('', folder))
+  const plugins = subfolders('').filter((folder) =>
+    fs.existsSync(tree.absolute(paths.childOf(folder, paths.PLUGIN_MANIFEST))),
+  )
+  const bases = ['', ...plugins, ...parents.flatMap(subfolders)]
+  const folders = [
+    ...bases.flatMap(subfolders).filter((folder) => KIND_FOLDERS.includes(paths.nameOf(folder))),
+    ...OTHER_PLACES.filter((folder) => tree.has('', folder)),
+  ]
+  const loose = bases.flatMap((base) => [
+    ...manifestsIn(tree, base),
+    ...(tree.has(base, 'SOUL.md') ? [paths.childOf(base, 'SOUL.md')] : []),
+  ])
+  const pluginFolder = paths.parentOf(paths.PLUGIN_MANIFEST)
+  return {
+    files: [...folders.flatMap((folder) => filesBelow(tree, folder)), ...loose],
+    folders: [
+      ...folders,
+      ...parents,
+      ...plugins,
+      ...(tree.has('', pluginFolder) ? [pluginFolder] : []),
+    ],
+  }
+}
+
+function searchPattern(pattern: string, tree: Tree, layout: Layout): Search {
+  const path = tree.relative(pattern)
+  const exists = fs.existsSync(tree.absolute(path))
+  const base = exists ? undefined : globBase(path)
+  const nothing = (diagnostic: Diagnostic) => ({
+    files: [],
+    folders: [],
+    diagnostics: [diagnostic],
+  })
+  // A skill is built whole, whichever of its files is named.
+  const withSkill = (file: string) => {
+    const folder = classify(file, layout) ? undefined : owningSkillFolder(file, layout)
+    return folder === undefined ? file : skillFileIn(tree, folder)!
+  }
+
+  if (base !== undefined) {
+    const matches = matchTrees([path])
+    const files = filesBelow(tree, base).filter((file) => matches(file))
+    if (files.length > 0) return { files: files.map(withSkill), folders: [base] }
+    const message = `"${pattern}" matches no file. Correct the pattern, or remove it.`
+    return nothing({ severity: 'warning', code: 'unmatched-pattern', message })
+  }
+  if (!exists) {
+    const message = `"${pattern}" does not exist. Correct the path; it is relative to the root.`
+    return nothing({ severity: 'error', code: 'missing-path', message })
+  }
+  if (path !== '' && tree.isLeftOut(path)) return { files: [], folders: [] }
+  if (fs.statSync(tree.absolute(path)).isDirectory()) {
+    return { files: filesBelow(tree, path).map(withSkill), folders: [path] }
+  }
+  const file = withSkill(path)
+  if (classify(file, layout)) return { files: [file], folders: [paths.parentOf(file)] }
+  const message =
+    'Skipped: its place does not tell what it is. If it is a definition, list it under "kinds".'
+  return nothing({ severity: 'info', code: 'not-a-definition', message, path })
+}
+
+function filesBelow(tree: Tree, folder: string): string[] {
+  return tree.walk(folder).map((entry) => entry.path)
+}
+
+function manifestsIn(tree: Tree, folder: string): string[] {
+  return paths.MANIFESTS.filter((name) => tree.has(folder, name)).map((name) =>
+    paths.childOf(folder, name),
+  )
+}
+
+function outermost(folders: string[]): string[] {
+  const all = new Set(folders)
+  return [...all]
+    .filter((folder) => !paths.foldersAbove(folder).some((above) => all.has(above)))
+    .sort(compareText)
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { compareText } from '../model/data.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Config } from '../model/options.ts'
+import { childOf } from '../model/paths.ts'
+import { matchTrees } from './globs.ts'
+
+export interface Entry {
+  name: string
+  path: string
+  type: 'file' | 'folder' | 'broken-link'
+  /** Where a symbolic link really leads. */
+  link?: string
+}
+
+export type Tree = ReturnType<typeof openTree>
+
+const NEVER_SEARCHED = new Set(['node_modules', '.git'])
+
+/** The files under the root, less the excluded and the generated. Lists each folder once. */
+export function openTree(config: Config, generated: ReadonlySet<string>) {
+  const listings = new Map<string, Entry[]>()
+  const diagnostics: Diagnostic[] = []
+  const absolute = (file: string) => path.resolve(config.root, file)
+  const relative = (pattern: string) =>
+    path.relative(config.root, absolute(pattern)).replaceAll(path.sep, '/')
+  const negated = (config.include ?? []).filter((glob) => glob.startsWith('!'))
+  const isExcluded = matchTrees(
+    [...config.exclude, ...negated.map((glob) => glob.slice(1))].map(relative).filter(Boolean),
+  )
+  const isLeftOut = (file: string) =>
+    generated.has(file) || `${file}/`.startsWith(`${config.outDir}/`) || isExcluded(file)
+
+  function list(folder: string): Entry[] {
+    let entries = listings.get(folder)
+    if (!entries) listings.set(folder, (entries = readFolder(folder)))
+    return entries
+  }
+
+  function readFolder(folder: string): Entry[] {
+    try {
+      return fs
+        .readdirSync(absolute(folder), { withFileTypes: true })
+        .flatMap((dirent) => toEntry(dirent, childOf(folder, dirent.name)) ?? [])
+        .sort((a, b) => compareText(a.name, b.name))
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException
+      if (code !== 'ENOENT' && code !== 'ENOTDIR') diagnostics.push(unreadable(folder, error))
+      return []
+    }
+  }
+
+  function toEntry(dirent: fs.Dirent, file: string): Entry | undefined {
+    const { name } = dirent
+    if (NEVER_SEARCHED.has(name) || isLeftOut(file)) return undefined
+    if (!dirent.isSymbolicLink()) return typed(dirent, { name, path: file })
+    try {
+      const link = fs.realpathSync(absolute(file))
+      return typed(fs.statSync(link), { name, path: file, link })
+    } catch {
+      return { name, path: file, type: 'broken-link' }
+    }
+  }
+
+  /** Everything but folders below `start`, in order. `accept` can prune. */
+  function walk(start: string, accept: (entry: Entry) => boolean = () => true): Entry[] {
+    const found: Entry[] = []
+    const visit = (folder: string, trail: string[]) => {
+      for (const entry of list(folder)) {
+        const { link } = entry
+        const isLoop = link !== undefined && trail.some((real) => isInside(real, link))
+        if (isLoop || !accept(entry)) continue
+        if (entry.type !== 'folder') found.push(entry)
+        else visit(entry.path, [link ?? path.join(trail[0]!, entry.name), ...trail])
+      }
+    }
+    if (list(start).length > 0) visit(start, [fs.realpathSync.native(absolute(start))])
+    return found
+  }
+
+  function has(folder: string, below: string): boolean {
+    const [name, ...rest] = below.split('/')
+    const entry = list(folder).find((candidate) => candidate.name === name)
+    return entry !== undefined && (rest.length === 0 || has(entry.path, rest.join('/')))
+  }
+
+  return { absolute, relative, isLeftOut, list, walk, has, diagnostics }
+}
+
+/** Sockets, pipes and devices are neither files nor folders; reading one could hang. */
+function typed(stats: fs.Dirent | fs.Stats, entry: Omit<Entry, 'type'>): Entry | undefined {
+  if (stats.isDirectory()) return { ...entry, type: 'folder' }
+  return stats.isFile() ? { ...entry, type: 'file' } : undefined
+}
+
+/** For absolute paths. A folder is inside itself. */
+export function isInside(file: string, folder: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep)
+}
+
+export function unreadable(file: string, error: unknown): Diagnostic {
+  const { code, message } = error as NodeJS.ErrnoException
+  const advice =
+    code === 'ENOENT' || code === 'ELOOP'
+      ? 'It is a link that leads nowhere. Repair or remove it.'
+      : 'Check its permissions, or leave it out with "exclude".'
+  return {
+    severity: 'error',
+    code: 'unreadable-file',
+    message: `Cannot read this (${code ?? message}). ${advice}`,
+    path: file || '.',
+  }
+}

@@ -1,0 +1,101 @@
+import { compareText, groupBy } from '../model/data.ts'
+import type { Diagnostic, SourceSummary } from '../model/diagnostic.ts'
+import { KINDS, type Extension, type Kind, type Project } from '../model/extension.ts'
+import { settleNamesakes } from './namesakes.ts'
+import { indexPackages, type Manifest } from './packages.ts'
+import { indexReferences, type Linked } from './references.ts'
+
+/** Skills come first: agents are only identical if their references lead to the same skills. */
+const ORDER: Kind[] = ['skill', ...KINDS.filter((kind) => kind !== 'skill')]
+
+/** Settles package membership, ids and references. `definitions` are in the order of their paths. */
+export function link(definitions: Extension[], manifests: Manifest[]) {
+  const diagnostics: Diagnostic[] = []
+  const packages = indexPackages(manifests, diagnostics)
+  const all = definitions.map((extension): Linked => {
+    const home = packages.packageOf(extension.origin.path)
+    return {
+      written: home ? { ...extension, package: home.id } : extension,
+      ownId: ownId(extension),
+    }
+  })
+  const byKind = groupBy(all, ({ written }) => written.kind)
+  const findSkills = indexReferences(byKind.get('skill') ?? [])
+
+  /** The definition with its own id, and its references by their `ownId` or `finalId`. */
+  function resolve({ written, ownId: id }: Linked, scope: 'ownId' | 'finalId'): Extension {
+    if (written.kind !== 'agent' || !written.skills) return { ...written, id }
+    const skills = written.skills.map((name, index) => {
+      const matches = findSkills(name, written)
+      if (matches.length > 1 && scope === 'finalId') {
+        diagnostics.push(ambiguous(written, name, index, matches))
+      }
+      return (matches.length === 1 && matches[0]![scope]) || name
+    })
+    return { ...written, id, skills }
+  }
+
+  const extensions: Extension[] = [...packages.declared]
+  for (const kind of ORDER) {
+    const resolved = new Map(byKind.get(kind)?.map((each) => [resolve(each, 'finalId'), each]))
+    for (const { id, members } of settleNamesakes([...resolved.keys()], diagnostics)) {
+      for (const member of members) resolved.get(member)!.finalId = id
+      const [first, ...others] = members
+      const copies = others.map(({ origin }) => origin.path)
+      extensions.push({
+        ...first,
+        id,
+        origin: copies.length > 0 ? { ...first.origin, copies } : first.origin,
+      })
+    }
+  }
+
+  const linked = all.filter(({ finalId }) => finalId !== undefined)
+  const membersOf = groupBy(linked, ({ written }) => written.package)
+  const groups = [undefined, ...packages.all().sort(byPath)].map((manifest) => {
+    const own = (membersOf.get(manifest?.id) ?? []).map((each) => resolve(each, 'ownId'))
+    const members = [...groupBy(own, ({ kind, id }) => `${kind}/${id}`).values()].map(
+      ([first]) => first!,
+    )
+    return manifest ? { manifest, members } : { members }
+  })
+  const project: Project = {
+    extensions: extensions.sort(byPath),
+    packages: groups.filter((group) => group.manifest ?? group.members.length > 0),
+  }
+  const sources: SourceSummary[] = [
+    ...packages.declared.map(({ origin, kind, id }) => ({ path: origin.path, kind, id })),
+    ...all.map(({ written, finalId, ownId }) => ({
+      path: written.origin.path,
+      kind: written.kind,
+      id: finalId ?? ownId,
+    })),
+  ]
+  return { project, sources, diagnostics }
+}
+
+function ownId({ id, namespace }: Extension): string {
+  return !namespace || id.startsWith(`${namespace}-`) ? id : `${namespace}-${id}`
+}
+
+function byPath(a: Extension, b: Extension): number {
+  return compareText(a.origin.path, b.origin.path)
+}
+
+function ambiguous(
+  { origin }: Extension,
+  name: string,
+  index: number,
+  matches: Linked[],
+): Diagnostic {
+  const choices = matches.map(({ written, ownId }) =>
+    ownId === name ? `"${written.package}:${written.id}"` : `"${ownId}"`,
+  )
+  return {
+    severity: 'warning',
+    code: 'ambiguous-reference',
+    message: `Several skills are called "${name}", so this leads to none of them. Write ${choices.join(' or ')}.`,
+    path: origin.path,
+    ...origin.locate(['skills', index]),
+  }
+}

@@ -1,0 +1,34 @@
+import { groupBy } from '../model/data.ts'
+import type { Extension } from '../model/extension.ts'
+
+/** A definition on its way through linking. */
+export interface Linked {
+  /** As it was read, with its package. */
+  written: Extension
+  /** With its namespace: its id inside its package. */
+  ownId: string
+  /** Its id across packages; absent when it could not get one. */
+  finalId?: string
+}
+
+/** Finds what a name means to the definition that uses it: its own package comes first. */
+export function indexReferences(definitions: Linked[]) {
+  const names = definitions.flatMap((linked) => {
+    const { written, ownId } = linked
+    const qualified = written.package ? [`${written.package}:${written.id}`] : []
+    return [...new Set([written.id, ownId, ...qualified])].map((name) => ({ name, linked }))
+  })
+  const byName = groupBy(names, ({ name }) => name)
+
+  /** Empty when the name is none of ours; several when it could mean any of them. */
+  return (name: string, from: Extension): Linked[] => {
+    const all = byName.get(name)?.map(({ linked }) => linked) ?? []
+    const nearest =
+      [from.package, undefined]
+        .map((home) => all.filter(({ written }) => written.package === home))
+        .find((matches) => matches.length > 0) ?? all
+    const exact = nearest.filter(({ ownId }) => ownId === name)
+    const byId = groupBy(exact.length > 0 ? exact : nearest, ({ finalId }) => finalId)
+    return [...byId.values()].map(([first]) => first!)
+  }
+}

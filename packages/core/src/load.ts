@@ -1,0 +1,110 @@
+import fs from 'node:fs'
+import { checkSource } from './checks/index.ts'
+import { readAssets } from './discover/assets.ts'
+import { discover, noSources, type Candidate } from './discover/index.ts'
+import { openTree, unreadable, type Tree } from './discover/tree.ts'
+import { decodeText, parseDocument } from './document/index.ts'
+import { link } from './link/index.ts'
+import type { Manifest } from './link/packages.ts'
+import { compareText, unique } from './model/data.ts'
+import { hasErrors, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
+import { isPackage, type Extension, type Project } from './model/extension.ts'
+import { toKebabCase } from './model/names.ts'
+import type { Config } from './model/options.ts'
+import { parentOf } from './model/paths.ts'
+import type { Source } from './model/source.ts'
+import { hasReader, readSource } from './readers/index.ts'
+
+export interface LoadedProject {
+  project: Project
+  /** Every definition file under its final id, also copies and invalid ones. */
+  sources: SourceSummary[]
+  diagnostics: Diagnostic[]
+  /** The sources that have errors, which `project` leaves out. */
+  invalid: string[]
+  /** The files that were read only because they are among `others`. */
+  companions: Set<string>
+  /** Absolute folders. */
+  watch: string[]
+}
+
+/** Finds, reads, checks and links the sources. `generated` is our own output, never a source. */
+export function loadProject(
+  config: Config,
+  generated: ReadonlySet<string>,
+  others: string[] = [],
+): LoadedProject {
+  const tree = openTree(config, generated)
+  const { candidates, companions, folders, diagnostics } = discover(config, tree, others)
+  const definitions: Extension[] = []
+  const manifests: Manifest[] = []
+  const broken: SourceSummary[] = []
+
+  for (const candidate of candidates) {
+    const { path, placement } = candidate
+    if (!hasReader(placement.kind)) continue
+    const { extension, diagnostics: own } = loadFile(candidate, tree, config)
+    diagnostics.push(...own)
+    if (hasErrors(own)) {
+      broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
+    } else if (extension && isPackage(extension)) {
+      manifests.push({ folder: placement.folder ?? parentOf(path), extension })
+    } else if (extension) {
+      definitions.push(extension)
+    }
+  }
+
+  const linked = link(definitions, manifests)
+  diagnostics.push(...tree.diagnostics, ...linked.diagnostics)
+  if (definitions.every(({ origin }) => companions.has(origin.path)) && !hasErrors(diagnostics))
+    diagnostics.push(noSources(config))
+  const unlinked = linked.diagnostics.filter(({ severity }) => severity === 'error')
+  return {
+    project: linked.project,
+    sources: [...linked.sources, ...broken].sort((a, b) => compareText(a.path, b.path)),
+    diagnostics,
+    invalid: unique([...broken, ...unlinked].flatMap(({ path }) => path ?? [])).sort(compareText),
+    companions,
+    watch: folders.map(tree.absolute),
+  }
+}
+
+function loadFile(
+  { path, placement }: Candidate,
+  tree: Tree,
+  config: Config,
+): { extension?: Extension; diagnostics: Diagnostic[] } {
+  let bytes: Uint8Array
+  try {
+    bytes = fs.readFileSync(tree.absolute(path))
+  } catch (error) {
+    return { diagnostics: [unreadable(path, error)] }
+  }
+  const source = readSource(parseDocument(path, decodeText(bytes)), placement)
+  if (!source) return { diagnostics: [] }
+  if ('impostor' in source) {
+    const message = `Skipped: ${source.impostor}`
+    return { diagnostics: [{ severity: 'info', code: 'not-a-definition', message, path }] }
+  }
+
+  const { extension } = source
+  const diagnostics = [...checkSource(source, config), ...losses(source, config)]
+  if (extension?.kind !== 'skill' || placement.folder === undefined)
+    return { extension, diagnostics }
+  const { files, diagnostics: skipped } = readAssets(tree, placement.folder, path)
+  return {
+    extension: files.length > 0 ? { ...extension, files } : extension,
+    diagnostics: [...diagnostics, ...skipped],
+  }
+}
+
+function losses({ document, extension, losses = [] }: Source, { targets }: Config): Diagnostic[] {
+  if (targets.every((target) => target === extension?.platform)) return []
+  return losses.map(({ range, message }) => ({
+    severity: 'warning',
+    code: 'degraded',
+    message,
+    path: document.path,
+    ...document.positionAt(range.start),
+  }))
+}

@@ -1,0 +1,91 @@
+import { defined, isData, type Data } from '../model/data.ts'
+import type { Document } from '../model/document.ts'
+import type { Extension, Instructed } from '../model/extension.ts'
+import { isKebabCase, toKebabCase } from '../model/names.ts'
+import { firstLine, type Placement, type Source } from '../model/source.ts'
+import type { COMMON } from './fields/common.ts'
+import type { Fields, Values } from './fields/table.ts'
+import { fold } from './fields/values.ts'
+import { originOf } from './origin.ts'
+import { summarize } from './summary.ts'
+
+/** The fields that a kind adds to the common ones, after a dialect has translated them. */
+export type Own = Values<typeof COMMON> &
+  { [E in Extension as E['kind']]: Pick<E, 'kind'> & Partial<Omit<E, Settled>> }[Extension['kind']]
+
+type Settled = keyof typeof COMMON | 'origin' | 'native'
+
+export function isMarkdown({ path }: Document): boolean {
+  return /\.mdc?$/i.test(path)
+}
+
+/** A top-level value, under any spelling of its key. */
+export function peek({ block }: Document, key: string): unknown {
+  if (!isData(block?.data)) return undefined
+  const folded = fold(key)
+  return Object.entries(block.data).find(([typed]) => fold(typed) === folded)?.[1]
+}
+
+/** Completes a Markdown definition: settles what all kinds share and adds the kind's own fields. */
+export function define(
+  document: Document,
+  placement: Placement,
+  { rest, places, header }: Omit<Fields<typeof COMMON>, 'values'>,
+  own: Own,
+): Source {
+  const { name, id: writtenId, author, metadata = {}, triggers = [], platforms, ...values } = own
+  // Claude Code calls a command by its file name, whatever its `name` says.
+  const nameIsId = own.kind !== 'rule' && (own.kind !== 'command' || own.platform === 'copilot')
+  const id =
+    [nameIsId ? name : undefined, writtenId].find((each) => each && isKebabCase(each)) ??
+    (toKebabCase(placement.name) || toKebabCase(name ?? ''))
+  if (!id) {
+    const message =
+      'No id can be made from this file\'s name. Add an "id" of lower-case letters a-z, digits and hyphens.'
+    header.faults.push({ range: firstLine(document), message })
+  }
+
+  const displayName = name === id ? undefined : name
+  const labels = Object.entries(metadata).filter(([, value]) => typeof value !== 'object')
+  const nested = Object.entries(metadata).filter(([, value]) => typeof value === 'object')
+  const phrases = triggers.filter((trigger) => typeof trigger === 'string')
+  const native = defined({
+    ...rest,
+    id: writtenId === id ? undefined : writtenId,
+    name: own.title && own.title !== displayName ? displayName : undefined,
+    author: isData(author) && Object.keys(author).length > 1 ? author : undefined,
+    metadata: filled(Object.fromEntries(nested)),
+  })
+  const common: Instructed = {
+    id,
+    title: own.title ?? displayName,
+    description: own.description ?? describe(own.kind, document, id),
+    body: document.body,
+    platform: own.platform ?? 'claude',
+    native: filled(native),
+    platforms: platforms && filled(platforms),
+    namespace: toKebabCase(own.namespace ?? '') || undefined,
+    author: isData(author) ? String(author.name) : author,
+    metadata: filled(Object.fromEntries(labels.map(([key, value]) => [key, String(value)]))),
+    triggerPhrases: filled([...(own.triggerPhrases ?? []), ...phrases]),
+    triggers: filled(triggers.filter((trigger) => typeof trigger !== 'string')),
+    origin: originOf(document, {
+      id: places.name,
+      title: places.name,
+      triggerPhrases: places.triggers,
+      ...places,
+    }),
+  }
+  const extension = defined({ ...values, ...common }) as Extension
+  return { document, placement, extension, header, schema: own.kind }
+}
+
+function describe(kind: Own['kind'], { body }: Document, id: string): string {
+  if (kind === 'rule') return ''
+  return summarize(body) || (kind === 'command' ? id : '')
+}
+
+/** `undefined` for an empty list or mapping. */
+export function filled<T extends Data | unknown[]>(collection: T): T | undefined {
+  return Object.keys(collection).length > 0 ? collection : undefined
+}

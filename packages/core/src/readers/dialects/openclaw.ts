@@ -1,0 +1,98 @@
+import { defined, isData, type Data } from '../../model/data.ts'
+import type { IrConstraints, IrInstallStep } from '../../model/ir.ts'
+import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { keepFor } from '../fields/platforms.ts'
+import { readFields, type Table } from '../fields/table.ts'
+import * as value from '../fields/values.ts'
+import type { Reader } from '../reader.ts'
+import { SKILL as CLAUDE_SKILL } from './claude.ts'
+
+const platform = 'openclaw'
+const SKILL = { ...CLAUDE_SKILL, os: { type: value.list } } satisfies Table
+
+const SYSTEMS = new Map<string, 'darwin' | 'linux' | 'windows'>([
+  ['darwin', 'darwin'],
+  ['macos', 'darwin'],
+  ['linux', 'linux'],
+  ['win32', 'windows'],
+  ['windows', 'windows'],
+])
+
+const INSTALLERS = new Map<unknown, IrInstallStep['kind']>([
+  ...(['brew', 'apt', 'go', 'npm', 'pip', 'cargo'] as const).map((kind) => [kind, kind] as const),
+  ['node', 'npm'],
+  ['uv', 'pip'],
+])
+
+export const openclaw: Reader = {
+  kinds: ['skill'],
+  recognizes(document) {
+    const metadata = peek(document, 'metadata')
+    return (
+      isMarkdown(document) &&
+      ((isData(metadata) && isData(metadata.openclaw)) ||
+        ['os', 'command-dispatch'].some((key) => peek(document, key) != null) ||
+        document.body.includes('{baseDir}'))
+    )
+  },
+  read(document, placement) {
+    const fields = readFields(document, SKILL)
+    const { os, metadata: written = {}, ...values } = fields.values
+    const { openclaw: original, ...metadata } = written
+    const own = isData(original) ? original : {}
+    const requires = isData(own.requires) ? own.requires : {}
+    const systems = (names(own.os) ?? os)?.flatMap((name) => SYSTEMS.get(name.toLowerCase()) ?? [])
+    const constraints = defined<IrConstraints>({
+      supported_os: systems && filled(systems),
+      required_bins: names(requires.bins),
+      any_required_bins: names(requires.anyBins),
+      required_config_keys: names(requires.config),
+      ...values.constraints,
+    })
+    const steps = Array.isArray(own.install) ? own.install.filter(isData).map(toInstallStep) : []
+
+    const { places } = fields
+    const at = [...(places.metadata ?? []), 'openclaw']
+    places.emoji ??= [...at, 'emoji']
+    places.install ??= [...at, 'install']
+    places.constraints ??= places.os ?? [...at, 'requires' in own ? 'requires' : 'os']
+    places.requiredEnv = [...at, 'requires', 'env']
+    const kept = original === undefined ? {} : { metadata: { openclaw: original } }
+    return define(document, placement, fields, {
+      ...values,
+      kind: 'skill',
+      platform,
+      metadata,
+      emoji: values.emoji ?? word(own.emoji),
+      homepage: values.homepage ?? word(own.homepage),
+      constraints: Object.keys(constraints).length > 0 ? constraints : undefined,
+      requiredEnv: names(requires.env),
+      install: values.install ?? filled(steps),
+      overrides: keepFor(platform, kept, values.overrides),
+    })
+  },
+}
+
+function toInstallStep(step: Data, index: number): IrInstallStep {
+  const kind = INSTALLERS.get(step.kind) ?? 'manual'
+  const url = word(step.url)
+  const label = word(step.label)
+  return defined({
+    id: word(step.id) ?? `${kind}-${index + 1}`,
+    kind,
+    formula: word(step.formula),
+    package: word(step.package),
+    module: word(step.module),
+    bins: names(step.bins),
+    // The IR has no download step, so the address goes where a person will read it.
+    label: url ? `${label ?? 'Download'}: ${url}` : label,
+  })
+}
+
+function word(written: unknown): string | undefined {
+  return typeof written === 'string' ? written : undefined
+}
+
+function names(written: unknown): string[] | undefined {
+  return filled(value.list.read(written, () => undefined) ?? [])
+}

@@ -1,0 +1,136 @@
+import { isData, type Data } from '../../model/data.ts'
+
+/** A tolerant reading of one kind of value. */
+export interface ValueType<T> {
+  /** Completes "… must be". */
+  expected: string
+  /** `undefined` when the meaning is unclear. `typed` gives the value's source text. */
+  read(value: unknown, typed: () => string | undefined): T | undefined
+  /** Only the schema knows whether the inside of the value is right, so its word is final. */
+  strict?: boolean
+}
+
+export const text: ValueType<string> = {
+  expected: 'text',
+  read(value, typed) {
+    if (typeof value === 'string') return value.trim()
+    // YAML reads `1.10` as 1.1.
+    return typeof value === 'object' ? undefined : (typed() ?? String(value))
+  },
+}
+
+/** `[file]` is a list to YAML, and a hint to its author. */
+export const hint: ValueType<string> = {
+  expected: 'text, in quotes',
+  read(value, typed) {
+    if (typeof value !== 'object') return text.read(value, typed)
+    const source = typed()
+    return source && /^[[{].*$/.test(source) ? source : strings(value)?.join(' ')
+  },
+}
+
+export const flag: ValueType<boolean> = {
+  expected: 'true or false',
+  read(value) {
+    if (typeof value !== 'string') return typeof value === 'boolean' ? value : undefined
+    if (/^(?:true|yes|on)$/i.test(value)) return true
+    return /^(?:false|no|off)$/i.test(value) ? false : undefined
+  },
+}
+
+/** For a key that says the opposite of its field. */
+export const negated: ValueType<boolean> = {
+  ...flag,
+  read(value, typed) {
+    const isSet = flag.read(value, typed)
+    return isSet === undefined ? undefined : !isSet
+  },
+}
+
+export const number: ValueType<number> = {
+  expected: 'a number that is not negative',
+  read(value) {
+    const isNumeric = typeof value !== 'object' && /^\d+(?:\.\d+)?$/.test(String(value))
+    return isNumeric ? Number(value) : undefined
+  },
+}
+
+export const count: ValueType<number> = {
+  expected: 'a whole number above 0',
+  read(value, typed) {
+    const amount = number.read(value, typed)
+    return amount && Number.isInteger(amount) ? amount : undefined
+  },
+}
+
+/** Items in which a comma is just a comma. */
+export const sentences: ValueType<string[]> = {
+  expected: 'a list of text',
+  read: (value) => strings(typeof value === 'string' ? [value] : value),
+}
+
+/** Names or globs. */
+export const list: ValueType<string[]> = {
+  expected: 'a list of text, or one line with commas between the items',
+  read: (value) => (typeof value === 'string' ? splitOutsideBrackets(value, /,/) : strings(value)),
+}
+
+export const toolList: ValueType<string[]> = {
+  expected: 'tool names, such as "Read, Grep" or [Read, Grep]; write [] for none',
+  read(value) {
+    const entries = typeof value === 'string' ? [value] : value
+    if (!Array.isArray(entries) || entries.some((entry) => typeof entry !== 'string')) return
+    return (entries as string[]).flatMap((entry) =>
+      splitOutsideBrackets(entry.replace(/(\w) +\(/g, '$1('), /[,\s]/),
+    )
+  },
+}
+
+export const mapping: ValueType<Data> = {
+  expected: 'a mapping of keys to values',
+  read: (value) => (isData(value) ? value : undefined),
+}
+
+/** A mapping in one of the IR's shapes. */
+export function shape<T>(): ValueType<T> {
+  return { ...(mapping as ValueType<T>), strict: true }
+}
+
+export function shapes<T>(): ValueType<T[]> {
+  return {
+    expected: 'a list of mappings',
+    read: (value) => (Array.isArray(value) && value.every(isData) ? (value as T[]) : undefined),
+    strict: true,
+  }
+}
+
+export function oneOf(...words: string[]): ValueType<string> {
+  return {
+    expected: `one of ${words.join(', ')}`,
+    read: (value) =>
+      typeof value === 'string' ? words.find((word) => fold(word) === fold(value)) : undefined,
+  }
+}
+
+/** The same for `allowed-tools`, `allowedTools` and `Allowed_Tools`. */
+export function fold(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, '')
+}
+
+export function strings(value: unknown): string[] | undefined {
+  if (!Array.isArray(value) || value.some((item) => typeof item === 'object')) return undefined
+  return value.map((item) => String(item).trim()).filter(Boolean)
+}
+
+/** `Bash(make *, ls *)` and `*.{ts,tsx}` are one item each. */
+function splitOutsideBrackets(line: string, separator: RegExp): string[] {
+  const items = ['']
+  let depth = 0
+  for (const character of line) {
+    if ('({['.includes(character)) depth++
+    else if (')}]'.includes(character) && depth > 0) depth--
+    if (depth === 0 && separator.test(character)) items.push('')
+    else items[items.length - 1] += character
+  }
+  return items.map((item) => item.trim()).filter(Boolean)
+}

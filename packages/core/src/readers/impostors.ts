@@ -1,0 +1,36 @@
+import type { Document } from '../model/document.ts'
+import { nameOf } from '../model/paths.ts'
+import type { Placement } from '../model/source.ts'
+import { isMarkdown, peek } from './definition.ts'
+import { opening } from './summary.ts'
+
+const ABOUT_THE_FOLDER =
+  /^(?:README|MEMORY|CHANGELOG|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.md$/
+const PLACEHOLDER = /^(?:<[^>]+>|\{\{.+\}\})$/
+
+/** Why a Markdown file that sits among definitions is not one. */
+export function impostorReason(document: Document, placement: Placement): string | undefined {
+  if (!isMarkdown(document)) return undefined
+  const { path, block } = document
+  const file = nameOf(path)
+  // With frontmatter, `readme.md` is a command that writes one.
+  if (ABOUT_THE_FOLDER.test(file) || (!block && /^(?:readme|index)\.md$/i.test(file))) {
+    return 'it is a page about its folder. If it is a definition, rename it.'
+  }
+  const name = peek(document, 'name')
+  if (typeof name === 'string' && PLACEHOLDER.test(name)) {
+    return `it is a template, with the placeholder ${name} for a name.`
+  }
+  if (block || placement.declared || placement.folder !== undefined) return undefined
+  if (/(?:^|\/)_?templates\/[^/]*template[^/]*$/i.test(path)) {
+    return 'it is a template. If it is a definition, give it frontmatter.'
+  }
+  if (placement.kind === 'agent' && !/\.agent\.md$/i.test(file) && !addressesModel(document)) {
+    return 'it has no frontmatter. If it is an agent, add some with a "name" and a "description".'
+  }
+  return undefined
+}
+
+function addressesModel({ body }: Document): boolean {
+  return /^(?:You(?: are|'re|’re)|Your (?:job|role|task)|Act as)\b/.test(opening(body).paragraph)
+}

@@ -1,0 +1,38 @@
+import { isData } from '../model/data.ts'
+import type { Document } from '../model/document.ts'
+import type { Kind } from '../model/extension.ts'
+import type { Impostor, Placement, Source } from '../model/source.ts'
+import { claude } from './dialects/claude.ts'
+import { copilot } from './dialects/copilot.ts'
+import { cursor } from './dialects/cursor.ts'
+import { openclaw } from './dialects/openclaw.ts'
+import { packageManifest } from './dialects/package.ts'
+import { impostorReason } from './impostors.ts'
+import type { Reader } from './reader.ts'
+
+/** The first that recognises a document reads it, so the most general comes last. */
+const READERS: Reader[] = [packageManifest, copilot, cursor, openclaw, claude]
+
+export function hasReader(kind: Kind): boolean {
+  return READERS.some(({ kinds }) => kinds.includes(kind))
+}
+
+/** Reads one file by itself. `undefined` for an ordinary file that is in no dialect. */
+export function readSource(
+  document: Document,
+  placement: Placement,
+): Source | Impostor | undefined {
+  const reader = READERS.find(
+    (each) => each.kinds.includes(placement.kind) && each.recognizes(document, placement),
+  )
+  if (!reader) return undefined
+  const impostor = impostorReason(document, placement)
+  if (impostor) return { impostor }
+
+  const { block } = document
+  if (!block || block.data === null || isData(block.data)) return reader.read(document, placement)
+  if (block.data === undefined) return { document, placement }
+  const message = 'Expected keys with values here, such as "description".'
+  const faults = [{ range: block.range, message }]
+  return { document, placement, header: { data: {}, locate: block.locate, understood: [], faults } }
+}
