@@ -3,7 +3,7 @@ import { checkSource } from './checks/index.ts'
 import { readAssets } from './discover/assets.ts'
 import { discover, noSources, type Candidate } from './discover/index.ts'
 import { openTree, unreadable, type Tree } from './discover/tree.ts'
-import { decodeText, parseDocument } from './document/index.ts'
+import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
 import { link } from './link/index.ts'
 import type { Manifest } from './link/packages.ts'
 import { compareText, unique } from './model/data.ts'
@@ -85,6 +85,13 @@ function loadFile(
   if ('impostor' in source) {
     const message = `Skipped: ${source.impostor}`
     return { diagnostics: [{ severity: 'info', code: 'not-a-definition', message, path }] }
+  }
+
+  const garbled = encodingProblem(bytes)
+  if (garbled) {
+    const { message, range } = garbled
+    const place = { path, ...source.document.positionAt(range.start) }
+    return { diagnostics: [{ severity: 'error', code: 'unreadable-file', message, ...place }] }
   }
 
   const { extension } = source

@@ -47,14 +47,14 @@ export function define(
 
   const displayName = name === id ? undefined : name
   const labels = Object.entries(metadata).filter(([, value]) => typeof value !== 'object')
-  const nested = Object.entries(metadata).filter(([, value]) => typeof value === 'object')
   const phrases = triggers.filter((trigger) => typeof trigger === 'string')
   const native = defined({
     ...rest,
     id: writtenId === id ? undefined : writtenId,
     name: own.title && own.title !== displayName ? displayName : undefined,
     author: isData(author) && Object.keys(author).length > 1 ? author : undefined,
-    metadata: filled(Object.fromEntries(nested)),
+    // Kept whole, since it replaces the labels on the source's own platform.
+    metadata: labels.length < Object.keys(metadata).length ? metadata : undefined,
   })
   const common: Instructed = {
     id,

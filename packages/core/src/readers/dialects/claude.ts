@@ -14,7 +14,7 @@ export const AGENT = {
   ...COMMON,
   tools: { type: value.toolList, aliases: ['allowed-tools'], neverEmpty: true },
   disallowedTools: { type: value.toolList },
-  readOnly: { type: value.flag },
+  readOnly: { type: value.flag, key: 'readonly' },
   canDelegate: { type: value.flag },
   maxTools: { type: value.count },
   permissionMode: { type: value.oneOf(...PERMISSION_MODES) },
