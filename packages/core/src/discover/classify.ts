@@ -5,9 +5,9 @@ import type { Placement } from '../model/source.ts'
 /** What one path cannot tell. Without it, the conventional layout is assumed. */
 export interface Layout {
   /** The kind that the `kinds` option gives a path. */
-  declaredKind?(path: string): Kind | undefined
-  isSkillFolder?(folder: string): boolean
-  isPackageFolder?(folder: string): boolean
+  declaredKind?: (path: string) => Kind | undefined
+  isSkillFolder?: (folder: string) => boolean
+  isPackageFolder?: (folder: string) => boolean
 }
 
 const MARKDOWN = /\.md$/i
@@ -81,7 +81,7 @@ export function classify(path: string, layout: Layout = {}): Placement | undefin
 
 /** The folder of the nearest skill that holds `path`. */
 export function owningSkillFolder(path: string, layout: Layout): string | undefined {
-  const { isSkillFolder = (folder) => nameOf(parentOf(folder)) === 'skills' } = layout
+  const { isSkillFolder = (folder: string) => nameOf(parentOf(folder)) === 'skills' } = layout
   return foldersAbove(path).find((folder) => folder !== '' && isSkillFolder(folder))
 }
 

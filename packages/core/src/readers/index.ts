@@ -34,5 +34,9 @@ export function readSource(
   if (block.data === undefined) return { document, placement }
   const message = 'Expected keys with values here, such as "description".'
   const faults = [{ range: block.range, message }]
-  return { document, placement, header: { data: {}, locate: block.locate, understood: [], faults } }
+  return {
+    document,
+    placement,
+    header: { data: {}, locate: () => undefined, understood: [], faults },
+  }
 }

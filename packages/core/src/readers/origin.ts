@@ -50,8 +50,12 @@ function writtenPath(
 }
 
 /** The body has `\n` line ends where the text may have `\r\n`, so offsets differ and lines do not. */
-function positionInBody({ body, bodyStart, text, positionAt }: Document, offset: number): Position {
-  if (text.length - bodyStart === body.length) return positionAt(bodyStart + offset)
+function positionInBody(document: Document, offset: number): Position {
+  const { body, bodyStart, text } = document
+  if (text.length - bodyStart === body.length) return document.positionAt(bodyStart + offset)
   const lines = body.slice(0, offset).split('\n')
-  return { line: positionAt(bodyStart).line + lines.length - 1, column: lines.at(-1)!.length + 1 }
+  return {
+    line: document.positionAt(bodyStart).line + lines.length - 1,
+    column: lines.at(-1)!.length + 1,
+  }
 }

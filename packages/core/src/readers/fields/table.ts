@@ -27,7 +27,7 @@ export interface Fields<T extends Table> {
   /** The keys that no field took. */
   rest: Data
   /** Where each field was written. */
-  places: Record<string, DataPath>
+  places: Partial<Record<string, DataPath>>
   header: Header
 }
 

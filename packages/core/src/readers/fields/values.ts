@@ -15,7 +15,8 @@ export const text: ValueType<string> = {
   read(value, typed) {
     if (typeof value === 'string') return value.trim()
     // YAML reads `1.10` as 1.1.
-    return typeof value === 'object' ? undefined : (typed() ?? String(value))
+    const isScalar = typeof value === 'number' || typeof value === 'boolean'
+    return isScalar ? (typed() ?? String(value)) : undefined
   },
 }
 
@@ -50,8 +51,8 @@ export const negated: ValueType<boolean> = {
 export const number: ValueType<number> = {
   expected: 'a number that is not negative',
   read(value) {
-    const isNumeric = typeof value !== 'object' && /^\d+(?:\.\d+)?$/.test(String(value))
-    return isNumeric ? Number(value) : undefined
+    if (typeof value !== 'number' && typeof value !== 'string') return undefined
+    return /^\d+(?:\.\d+)?$/.test(String(value)) ? Number(value) : undefined
   },
 }
 
@@ -130,7 +131,7 @@ function splitOutsideBrackets(line: string, separator: RegExp): string[] {
     if ('({['.includes(character)) depth++
     else if (')}]'.includes(character) && depth > 0) depth--
     if (depth === 0 && separator.test(character)) items.push('')
-    else items[items.length - 1] += character
+    else items[items.length - 1]! += character
   }
   return items.map((item) => item.trim()).filter(Boolean)
 }
