@@ -18,7 +18,7 @@ export function tryLock(base: string): (() => void) | undefined {
   const folder = path.join(base, STATE)
   const host = hashOf(os.hostname())
   const own = `lock-${host}-${process.pid}-${threadId}`
-  const made = fs.mkdirSync(folder, { recursive: true }) ?? folder
+  const made = makeFolder(folder) ?? folder
   const release = () => {
     fs.rmSync(path.join(folder, own), { force: true })
     let empty = folder
@@ -39,9 +39,14 @@ export function tryLock(base: string): (() => void) | undefined {
   }
 }
 
+/** Tries twice, because a build that lets go may remove a parent folder in between. */
+function makeFolder(folder: string): string | undefined {
+  const make = () => fs.mkdirSync(folder, { recursive: true })
+  return unlessMissing(make) ?? make()
+}
+
 function clearIfAbandoned(claim: string, ownHost: string): boolean {
   const stats = statOf(claim)
-  // Deleting by name now could hit the claim that the same build makes next.
   if (!stats) return true
   const [, host, pid] = path.basename(claim).split('-')
   const isOld = Math.abs(Date.now() - stats.mtimeMs) > ABANDONED_AFTER_MS

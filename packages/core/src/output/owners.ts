@@ -43,8 +43,15 @@ export function combineParts<T extends Provenance>(
     const kept = keptOwners(record, keep)
     if (part) {
       parts.set(key, { ...part, ...joinOwners([part, ...kept]) })
-      followers.set(key, (run = []))
+      followers.set(key, (run = followers.get(key) ?? []))
     } else if (kept.length > 0) run.push(record)
+    else {
+      // An edited part has a new key, but the same sources.
+      const isSuccessor = ([other, { sources }]: [string, T]) =>
+        !followers.has(other) && sources.some((source) => record.sources.includes(source))
+      const successor = [...parts].find(isSuccessor)
+      if (successor) followers.set(successor[0], (run = []))
+    }
   }
   return [...leading, ...[...parts].flatMap(([key, part]) => [part, ...(followers.get(key) ?? [])])]
 }

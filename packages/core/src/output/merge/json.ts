@@ -117,12 +117,13 @@ function removeChild(text: string, node: Jsonc.Node): string {
   const comma = commaAfter(text, node)
   const after = (comma === undefined ? text : splice(text, comma, comma + 1)).slice(endOf(node))
   let before = text.slice(0, node.offset)
-  // What follows on the same line must not end up in a comment on the line before.
-  const endsLine = /^[ \t]*\r?\n/.test(after)
-  const opensAfterComment = /\/\/.*\r?\n\s*$/.test(before)
-  if (endsLine || !opensAfterComment) before = before.replace(/(\r?\n[ \t]*| )$/, '')
   const siblings = node.parent!.children!
   const previous = siblings[siblings.indexOf(node) - 1]
+  const gap = before.slice(previous ? endOf(previous) : node.parent!.offset)
+  // What follows on the same line must not end up in a comment on the line before.
+  const endsLine = /^[ \t]*\r?\n/.test(after)
+  const opensAfterComment = /\/\/.*\r?\n[ \t]*$/.test(gap)
+  if (endsLine || !opensAfterComment) before = before.replace(/(\r?\n[ \t]*| )$/, '')
   if (comma !== undefined || !previous) return before + after
   const separator = commaAfter(text, previous)!
   return splice(before, separator, separator + 1) + after
