@@ -1,11 +1,12 @@
 // The pipeline: options, sources, targets. Nothing here writes.
-import { resolveConfig } from './config/index.ts'
+import { resolveConfig, type Run } from './config/index.ts'
 import { loadProject } from './load.ts'
-import type { Artifact, Output } from './model/artifact.ts'
+import type { Artifact, Output, Provenance } from './model/artifact.ts'
 import { compareText } from './model/data.ts'
-import { hasErrors, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
+import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
 import type { Config, Options } from './model/options.ts'
-import { ownedFiles, toArtifacts } from './output/index.ts'
+import { recordedOutput, toArtifacts } from './output/index.ts'
+import { selectOutputs, skippedOwners, sourceScope, targetScope } from './scope.ts'
 import { renderTargets } from './targets/index.ts'
 
 /** A compiled project that has not been written yet. */
@@ -16,9 +17,9 @@ export interface Compilation {
   sources: SourceSummary[]
   outputs: Output[]
   diagnostics: Diagnostic[]
-  /** The errors that `skipInvalid` passed over; their sources keep their last output. */
-  skipped: Diagnostic[]
   failed: boolean
+  /** Whether earlier output is none of this run's business: narrowed away, or skipped. */
+  isOutside: (owner: Provenance) => boolean
   /** Absolute paths of the folders that hold sources. */
   watch: string[]
 }
@@ -37,31 +38,50 @@ function byPlace(a: Diagnostic, b: Diagnostic): number {
   )
 }
 
-export function fails(diagnostics: Diagnostic[], config: Config): boolean {
-  const hasWarnings = diagnostics.some(({ severity }) => severity === 'warning')
-  return hasErrors(diagnostics) || (config.failOnWarning && hasWarnings)
-}
+export function prepare(options: Options = {}, run: Run = {}): Compilation {
+  const { root, config, diagnostics: mistakes } = resolveConfig(options, run)
+  if (!config) {
+    const nothing = { sources: [], outputs: [], watch: [], isOutside: () => true }
+    return { root, ...nothing, diagnostics: mistakes, failed: true }
+  }
 
-export function prepare(options: Options = {}): Compilation {
-  const { root, config, diagnostics: optionProblems } = resolveConfig(options)
-  const nothing = { sources: [], outputs: [], skipped: [], watch: [] }
-  if (!config) return { root, ...nothing, diagnostics: optionProblems, failed: true }
-
-  const loaded = loadProject(config, ownedFiles(root, config.outDir))
-  const rendered = renderTargets(loaded.project, config)
-  const diagnostics = optionProblems.concat(loaded.diagnostics, rendered.diagnostics).sort(byPlace)
-
-  const sourcePaths = new Set([...loaded.invalid, ...loaded.sources.map(({ path }) => path)])
-  const isSkipped = ({ severity, path = '' }: Diagnostic) =>
-    config.skipInvalid && severity === 'error' && sourcePaths.has(path)
-  const failed = fails(
-    diagnostics.filter((diagnostic) => !isSkipped(diagnostic)),
+  const recorded = recordedOutput(root, config.outDir)
+  // A narrowed run reads the sources built before too, so that every id stays what it was.
+  const loaded = loadProject(
     config,
+    recorded.files,
+    config.narrowed.sources ? recorded.sources : [],
   )
-  const { sources, watch } = loaded
-  const outputs = failed ? [] : rendered.outputs
-  const skipped = diagnostics.filter(isSkipped)
-  return { root, config, sources, outputs, diagnostics, skipped, failed, watch }
+  const rendered = renderTargets(loaded.project, config)
+
+  const isAsked = (path = '') => !loaded.companions.has(path)
+  const sources = loaded.sources.filter(({ path }) => isAsked(path))
+  const diagnostics = loaded.diagnostics
+    .concat(rendered.diagnostics)
+    .filter(({ path }) => isAsked(path))
+    .sort(byPlace)
+
+  const read = new Set(sources.map(({ path }) => path))
+  const errors = diagnostics.filter(({ severity }) => severity === 'error')
+  const skipped = config.skipInvalid ? errors.filter(({ path = '' }) => read.has(path)) : []
+  const failed =
+    errors.length > skipped.length ||
+    (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
+
+  const [hasSource, hasTarget] = [sourceScope(config, read), targetScope(config)]
+  const isSkipped = skippedOwners(skipped)
+  const isOurs = ({ sources, targets }: Provenance) =>
+    targets.some(hasTarget) && (sources.length === 0 || sources.some(hasSource))
+  return {
+    root,
+    config,
+    sources,
+    outputs: failed ? [] : selectOutputs(rendered.outputs, isOurs),
+    diagnostics,
+    failed,
+    isOutside: (owner) => !isOurs(owner) || isSkipped(owner),
+    watch: loaded.watch,
+  }
 }
 
 /** Compiles the sources in memory. A mistake in them or in the options is a diagnostic. */

@@ -57,7 +57,13 @@ describe('resolving', () => {
     [{ exclude: ['a'] }, { sources: true, targets: false }],
     [{ targets: ['codex'] }, { sources: false, targets: true }],
   ])('%j narrows the run', (options, narrowed) => {
-    expect(withFile({}, options).config.narrowed).toEqual(narrowed)
+    const root = makeProject()
+    const whole = { sources: false, targets: false }
+    expect(resolveConfig({ root, ...options }, { isPartial: true }).config.narrowed).toEqual(
+      narrowed,
+    )
+    expect(withFile(options, options).config.narrowed).toEqual(narrowed)
+    expect(withFile({}, options).config.narrowed).toEqual(whole)
   })
 
   test('resolves aliases and removes repeats', () => {

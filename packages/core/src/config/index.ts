@@ -18,6 +18,11 @@ interface Resolved {
   diagnostics: Diagnostic[]
 }
 
+export interface Run {
+  /** The caller's paths and targets pick from the project's, as on the command line. */
+  isPartial?: boolean
+}
+
 const DEFAULTS = {
   exclude: [],
   kinds: {},
@@ -30,7 +35,7 @@ const DEFAULTS = {
 } satisfies Options
 
 /** Lays the caller's options over the config file's, and those over the defaults. */
-export function resolveConfig(options: Options): Resolved {
+export function resolveConfig(options: Options, { isPartial = false }: Run = {}): Resolved {
   const given = withoutUndefined(options)
   const diagnostics = checkOptions(given)
   const start = path.resolve(isData(given) && typeof given.root === 'string' ? given.root : '.')
@@ -54,6 +59,8 @@ export function resolveConfig(options: Options): Resolved {
     return failure(invalidOption(badOutDir, given.outDir ? undefined : file.placeOf?.('outDir')))
   }
 
+  // A plugin's list is the project's own, unless the config file has one too.
+  const narrows = (key: keyof Options) => key in given && (isPartial || key in file.options)
   // An option that is used just as it was written needs no line here.
   const config: Config = {
     ...merged,
@@ -67,8 +74,8 @@ export function resolveConfig(options: Options): Resolved {
     outDir: relativePath(root, merged.outDir),
     models: byCanonicalTarget(merged.models),
     narrowed: {
-      sources: given.include !== undefined || given.exclude !== undefined,
-      targets: given.targets !== undefined,
+      sources: narrows('include') || narrows('exclude'),
+      targets: narrows('targets'),
     },
   }
   return { root, config, diagnostics }

@@ -7,7 +7,7 @@ import { emitAgent, notePreloadedSkills } from './kinds/agent.ts'
 import { tryCommand } from './kinds/command.ts'
 import { tryRule } from './kinds/rule.ts'
 import { emitSkill, type SkillLike } from './kinds/skill.ts'
-import { reportLeftovers } from './leftovers.ts'
+import { reportLeftovers, waiveFields } from './leftovers.ts'
 
 export interface Emitted {
   pieces: Piece[]
@@ -83,8 +83,7 @@ function render(tree: Tree, extension: Extension, name: string): Job {
         message: `${tree.platform.title} has no packages: the members are written, the manifest is not.`,
         severity: 'info',
       })
-      for (const field in extension) job.carried.add(field)
-      for (const key in extension.native) job.carried.add(`native.${key}`)
+      waiveFields(job)
       return job
     }
   }

@@ -14,7 +14,7 @@ const COSMETIC = new Set([
 ])
 
 /** Native keys that hold a guard, so that losing them loosens something. */
-const GUARDS = new Set(['hooks', 'isolation', 'permission', 'agents', 'excludeAgent'])
+const GUARDS = new Set(['hooks', 'isolation', 'permission', 'agents'])
 
 /** As users spell them, where the model does not. */
 const SPELLINGS: Record<string, string> = {
@@ -48,7 +48,7 @@ export function reportLeftovers(job: Job) {
   }
   for (const key in extension.native) {
     if (carried.has(nativeField(key))) continue
-    const isGuard = GUARDS.has(key)
+    const isGuard = GUARDS.has(key) && ['agent', 'skill', 'command'].includes(extension.kind)
     report(job, {
       code: isGuard ? 'widened-access' : 'dropped-field',
       field: ['native', key],
@@ -58,4 +58,10 @@ export function reportLeftovers(job: Job) {
         `Keys of its own go under overrides.${platform.id}.`,
     })
   }
+}
+
+/** For a definition that is left out whole, with one report for all of it. */
+export function waiveFields({ extension, carried }: Job) {
+  for (const field in extension) carried.add(field)
+  for (const key in extension.native) carried.add(nativeField(key))
 }

@@ -5,6 +5,7 @@ import { toKebabCase } from '../model/names.ts'
 import { emitAll, finishJob, isMeantFor, type Emitted } from './emit.ts'
 import { offer, settleFields, vetOverrides } from './format.ts'
 import { startJob, take, type Job, type Tree } from './job.ts'
+import { nativeField } from './leftovers.ts'
 import type { Format } from './platform.ts'
 
 const MANIFEST: Format = {
@@ -24,7 +25,11 @@ const MANIFEST: Format = {
   },
 }
 
+/** A plugin's members are found by folder, so these lists have done their work. */
+const MEMBER_LISTS = ['agents', 'commands', 'skills', 'rules', 'entry']
+
 function manifestFields(job: Job<Package>) {
+  for (const key of MEMBER_LISTS) job.carried.add(nativeField(key))
   vetOverrides(job, MANIFEST)
   const author = take(job, 'author')
   return settleFields(job, MANIFEST, {

@@ -13,7 +13,7 @@ import {
 } from './access.ts'
 
 export interface Vocabulary {
-  /** By our name. An empty list: the client gives that tool to every agent anyway. */
+  /** By our name. */
   names: Record<string, string[]>
   mcp(server: string, tool: string | undefined): string
   /** The client can only grant a whole server. */
@@ -47,12 +47,18 @@ function excess(entry: string, access: Access, vocabulary: Vocabulary): string[]
   ]
 }
 
+/** A tool goes too when the platform grants it under the same name as a denied one. */
+function remainingTools(access: Access, { names }: Vocabulary): string[] {
+  const all = Object.keys(names)
+  const barred = new Set(all.flatMap((name) => (mayUse(access, name) ? [] : names[name]!)))
+  return all.filter((name) => !names[name]!.some((native) => barred.has(native)))
+}
+
 /** `undefined` when the definition may use every tool, or the user's override says it all. */
 export function toolList(job: Job<Restricted>, vocabulary: Vocabulary): string[] | undefined {
   const access = accessOf(job)
   if (!access || job.overrides.tools !== undefined) return undefined
-  const entries =
-    access.allowed ?? Object.keys(vocabulary.names).filter((name) => mayUse(access, name))
+  const entries = access.allowed ?? remainingTools(access, vocabulary)
   const natives = entries.map((entry) => nativeNames(parseToolName(entry), vocabulary))
   reportMissingTools(
     job,

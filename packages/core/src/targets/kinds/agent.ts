@@ -3,6 +3,7 @@ import { reportPermissionMode } from '../access/access.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { addFile, take, type Job } from '../job.ts'
 import type { AgentFormat } from '../platform.ts'
+import { reportPluginPaths } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import { codeList } from '../syntax/markdown.ts'
 
@@ -18,6 +19,7 @@ export function emitAgent(job: Job<Agent>, format: AgentFormat) {
   const fields = settleFields(job, format, format.fields(job))
   reportPermissionMode(job)
   notePreloadedSkills(job)
+  reportPluginPaths(job)
   // Some clients reject an agent with no instructions at all.
   const prompt = composePrompt(job, take(job, 'body')) || `${job.extension.description}\n`
   addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))

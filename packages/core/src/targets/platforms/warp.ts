@@ -14,7 +14,7 @@ export const warp: Platform = {
       allArguments: '$ARGUMENTS',
       argument: (index) => `$ARGUMENTS[${index}]`,
       // A number past the last argument is left alone, so only the small ones matter.
-      live: /\$\d(?!\d)|\$ARGUMENTS/,
+      live: /\$\d(?!\w|[.,]\d)|\$ARGUMENTS/,
     },
   },
   // Not WARP.md, which would hide the user's AGENTS.md.

@@ -25,7 +25,7 @@ const SKILL_FOLDER: Fallback = {
 }
 const PLUGIN_FOLDER: Fallback = {
   topic: 'plugin folder not available',
-  problem: 'has no plugin folder, so this path leads nowhere. Move the file into the skill',
+  problem: 'has no plugin folder, so this path leads nowhere. Move the file into a skill',
 }
 const SHELL: Fallback = {
   topic: 'inline shell left to the model',
@@ -130,10 +130,18 @@ export function renderBody(job: Job<Invocable>, syntax: Syntax): string {
       body += words
     } else body += token.type === 'text' && syntax.escape ? syntax.escape(text) : text
   }
-  for (const [{ topic, problem, note, severity }, offset] of fallbacks) {
-    if (note) job.notes.push(note)
-    const message = `${job.platform.title} ${problem}.`
-    report(job, { code: 'degraded', field: ['body', offset], topic, message, severity })
-  }
+  for (const [fallback, offset] of fallbacks) fallBack(job, fallback, offset)
   return body
+}
+
+function fallBack(job: Job, { topic, problem, note, severity }: Fallback, offset: number) {
+  if (note) job.notes.push(note)
+  const message = `${job.platform.title} ${problem}.`
+  report(job, { code: 'degraded', field: ['body', offset], topic, message, severity })
+}
+
+/** For a body that is written as it is. */
+export function reportPluginPaths(job: Job) {
+  const offset = job.extension.body.indexOf('${CLAUDE_PLUGIN_ROOT}')
+  if (offset >= 0 && !job.platform.skill.syntax.pluginFolder) fallBack(job, PLUGIN_FOLDER, offset)
 }

@@ -1,0 +1,33 @@
+import path from 'node:path'
+import { unique } from '../model/data.ts'
+import { openDisk } from './disk.ts'
+import { prefixOf, resolveLinks } from './paths.ts'
+import { readState } from './recovery.ts'
+
+/** What earlier builds left in a folder. Paths are relative to the root. */
+export interface Recorded {
+  /** The whole files that are ours. */
+  files: Set<string>
+  sources: string[]
+  targets: string[]
+}
+
+/** Nothing, if the manifest cannot be read: writing reports that. */
+export function recordedOutput(root: string, base: string): Recorded {
+  try {
+    const { files, shared } = readState(openDisk(resolveLinks(path.resolve(root, base)))).manifest
+    const parts = [...shared.values()].flatMap(({ entries = [], sections = [] }) => [
+      ...entries,
+      ...sections,
+    ])
+    const owners = [...files.values(), ...parts]
+    const prefix = prefixOf(root, base)
+    return {
+      files: new Set([...files.keys()].map((file) => prefix + file)),
+      sources: unique(owners.flatMap(({ sources }) => sources)),
+      targets: unique(owners.flatMap(({ targets }) => targets)),
+    }
+  } catch {
+    return { files: new Set(), sources: [], targets: [] }
+  }
+}
