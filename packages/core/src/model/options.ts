@@ -17,7 +17,7 @@ export interface Options {
   /** By target, from a tier to a model id: `{ codex: { opus: 'gpt-5.4' } }`. */
   models?: Record<string, Record<string, string>>
   /** Names the `claude-plugin` marketplace, and the plugin for sources that are in no package. */
-  marketplace?: { name?: string; owner?: string; description?: string }
+  marketplace?: { name?: string; owner?: string; description?: string; version?: string }
   /** Let warnings fail the build. Default: `false`. */
   failOnWarning?: boolean
   /** Report a broken source, keep its last output and build the rest. Default: `false`. */

@@ -11,7 +11,7 @@ import {
   write,
 } from '../../../../test/support/output.ts'
 import { makeProject, readTree, writeFiles } from '../../../../test/support/project.ts'
-import { ownedFiles, planOutput, writeOutput } from './index.ts'
+import { planOutput, recordedOutput, writeOutput } from './index.ts'
 
 const stamps = (root) =>
   ['', ...listAll(root)].map((name) => fs.statSync(`${root}/${name}`).ctimeMs)
@@ -21,7 +21,10 @@ test('removes only what it wrote, and the folders that it made', async () => {
   fs.mkdirSync(`${root}/.cursor`)
   const before = listAll(root)
   await write(root, [file('.claude/skills/a/SKILL.md', 'a'), file('.cursor/rules/a.mdc', 'a')])
-  expect([...ownedFiles(root, '')]).toEqual(['.claude/skills/a/SKILL.md', '.cursor/rules/a.mdc'])
+  expect([...recordedOutput(root, '').files]).toEqual([
+    '.claude/skills/a/SKILL.md',
+    '.cursor/rules/a.mdc',
+  ])
   await write(root, [])
   expect(listAll(root)).toEqual(before)
 })
@@ -72,7 +75,7 @@ test.each([
   const root = makeProject({ [MANIFEST]: text })
   expect((await write(root, [file('a', 'a')])).diagnostics[0].message).toMatch(message)
   expect(readTree(root)).toEqual({ [MANIFEST]: text })
-  expect(ownedFiles(root, '').size).toBe(0)
+  expect(recordedOutput(root, '').files.size).toBe(0)
 })
 
 test('never writes over a source, not through a link and not by force', async () => {
@@ -106,7 +109,7 @@ test('writes to a base outside the root', async () => {
   const parent = makeProject({ 'app/x': '' })
   await write(`${parent}/app`, [file('../out/a', 'a')], { base: '../out' })
   expect(readTree(parent)['out/a']).toBe('a')
-  expect([...ownedFiles(`${parent}/app`, '../out')]).toEqual(['../out/a'])
+  expect([...recordedOutput(`${parent}/app`, '../out').files]).toEqual(['../out/a'])
 })
 
 test.each([

@@ -1,6 +1,5 @@
 export { toArtifacts } from './artifacts.ts'
 export type { Change, Job, Plan } from './job.ts'
 export { planOutput } from './plan.ts'
-export { ownedFiles } from './recovery.ts'
 export { writeOutput } from './write.ts'
 export { recordedOutput } from './recorded.ts'

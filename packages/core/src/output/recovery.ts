@@ -1,9 +1,8 @@
 import fs from 'node:fs'
-import path from 'node:path'
 import { hashOf, matchesHash } from './content.ts'
-import { openDisk, type Disk } from './disk.ts'
+import type { Disk } from './disk.ts'
 import { emptyManifest, parseManifest, type Manifest } from './manifest.ts'
-import { MANIFEST, PENDING, prefixOf, resolveLinks, STAGE, STATE, unlessMissing } from './paths.ts'
+import { MANIFEST, PENDING, STAGE, STATE, unlessMissing } from './paths.ts'
 import { Refusal } from './problems.ts'
 
 export interface State {
@@ -45,15 +44,4 @@ export function readState(disk: Disk): State {
   }
   for (const folder of pending.userFolders) manifest.userFolders.add(folder)
   return { manifest, text, interrupted }
-}
-
-/** The whole files that are ours, relative to the root. None if the manifest cannot be read. */
-export function ownedFiles(root: string, base: string): Set<string> {
-  try {
-    const { manifest } = readState(openDisk(resolveLinks(path.resolve(root, base))))
-    const prefix = prefixOf(root, base)
-    return new Set([...manifest.files.keys()].map((file) => prefix + file))
-  } catch {
-    return new Set()
-  }
 }

@@ -60,9 +60,11 @@ function render(tree: Tree, extension: Extension, name: string): Job {
     }
     case 'command': {
       const job = startJob(tree, extension)
-      const reason = tryCommand(job, name)
+      const isBuiltIn = tree.platform.command?.builtIn?.includes(name)
+      const ownName = isBuiltIn ? `${name}-command` : name
+      const reason = tryCommand(job, ownName)
       if (reason) return asSkill(startJob(tree, extension), name, reason)
-      reportRenamed(job, name)
+      reportRenamed(job, ownName)
       return job
     }
     case 'rule': {

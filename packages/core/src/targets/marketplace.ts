@@ -55,7 +55,7 @@ function addJson(tree: Tree, path: string, value: unknown, from: Extension[], in
 }
 
 export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted) {
-  const { name = 'agents', owner = name, description } = tree.config.marketplace
+  const { name = 'agents', owner = name, description, version = '0.1.0' } = tree.config.marketplace
   const ownName = toKebabCase(name)
   const isTaken = packages.some(({ manifest }) => manifest?.id === ownName)
   const plugins = []
@@ -66,9 +66,14 @@ export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted
     const id = manifest?.id ?? (isTaken ? `${ownName}-main` : ownName)
     const plugin = { ...tree, prefix: `${tree.prefix}plugins/${id}/` }
     const job = manifest && startJob(plugin, manifest)
-    const fields = job
-      ? manifestFields(job)
-      : { name: id, description: description ?? `The ${name} plugin.`, author: { name: owner } }
+    // `claude plugin validate` warns about a plugin that lacks any of these.
+    const fields = {
+      name: id,
+      version,
+      description: (job ? undefined : description) ?? `The ${id} plugin.`,
+      author: { name: owner },
+      ...(job && defined(manifestFields(job))),
+    }
     const category = job && take(job, 'category')
     if (job) finishJob(job, into)
     addJson(plugin, '.claude-plugin/plugin.json', fields, manifest ? [manifest] : members, into)

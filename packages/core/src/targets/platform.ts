@@ -41,7 +41,7 @@ export interface Syntax {
   pluginFolder?: string
   /** Literal text that the client would act on, after `escape`. */
   live?: RegExp
-  escape?(text: string): string
+  escape?: (text: string) => string
 }
 
 export interface AgentFormat extends Format {
@@ -64,6 +64,8 @@ export interface SkillFormat extends Format {
 export interface CommandFormat extends Format {
   path(name: string): string
   syntax: Syntax
+  /** The client's own commands, which win over a file of the same name. */
+  builtIn?: string[]
   /** A longer command becomes a skill. */
   maxLength?: number
   /** Only sources in the platform's own dialect use it; others become skills. */

@@ -274,3 +274,9 @@ test('more skills than a client lists is a warning', async () => {
     (await compileFor('openclaw', Object.fromEntries(many))).withCode('listing-budget'),
   ).toHaveLength(1)
 })
+
+test("a command that Droid's own would hide gets another name", async () => {
+  const { paths, withCode } = await compileFor('factory', { 'commands/status.md': 'Report.\n' })
+  expect(paths).toEqual(['.factory/commands/status-command.md'])
+  expect(withCode('degraded')).toMatchObject([{ topic: 'renamed' }])
+})

@@ -40,7 +40,10 @@ function emitInstructions(job: Job<Rule>, path: string) {
   vetOverrides(job, NO_KEYS)
   const paths = job.extension.activation === 'paths' ? take(job, 'paths') : undefined
   const prompt = composePrompt(job, take(job, 'body'))
-  if (!paths) return addSection(job, path, prompt)
+  if (!paths) {
+    addSection(job, path, prompt)
+    return
+  }
   report(job, {
     code: 'degraded',
     field: ['paths'],

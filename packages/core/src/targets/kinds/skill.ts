@@ -21,7 +21,7 @@ function describe(job: Job<SkillLike>, format: SkillFormat): string {
   let description = oneLine(take(job, 'description')) || (title ?? id)
   if (kind !== 'skill' && exceeds(description, ROOM)) {
     job.notes.push(section('When to use', description)!)
-    return `${[...description]
+    return `${Array.from(description)
       .slice(0, ROOM.max - 1)
       .join('')
       .replace(/\s\S{0,40}$/, '')}…`

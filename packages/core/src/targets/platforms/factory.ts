@@ -7,6 +7,11 @@ import type { AgentFormat, Platform } from '../platform.ts'
 import { oneLine } from '../syntax/markdown.ts'
 import { descriptionLimit, INVOCATION_KEYS, SHARED_SKILLS, SKILL_KEYS } from './standard.ts'
 
+const BUILT_IN_COMMANDS = [
+  ...'account billing bug clear commands compress cost droids help hooks ide login'.split(' '),
+  ...'logout mcp model new quit review sessions settings skills status'.split(' '),
+]
+
 const SERVER = 'mcp:'
 
 /** There is no `Agent`: a droid cannot start another. */
@@ -71,6 +76,7 @@ export const factory: Platform = {
   command: {
     path: (name) => `.factory/commands/${name}.md`,
     keys: { description: 'text', 'argument-hint': 'text' },
+    builtIn: BUILT_IN_COMMANDS,
     syntax: { allArguments: '$ARGUMENTS', live: /\$ARGUMENTS/ },
   },
   instructions: { path: 'AGENTS.md' },

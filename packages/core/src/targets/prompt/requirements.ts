@@ -2,7 +2,11 @@ import type { Instructed } from '../../model/extension.ts'
 import type { IrInstallStep } from '../../model/ir.ts'
 import { code, codeList } from '../syntax/markdown.ts'
 
-const SYSTEMS = { darwin: 'macOS', linux: 'Linux', windows: 'Windows' }
+const SYSTEMS: Partial<Record<string, string>> = {
+  darwin: 'macOS',
+  linux: 'Linux',
+  windows: 'Windows',
+}
 
 function installCommand(step: IrInstallStep): string | undefined {
   const name = step.formula ?? step.package ?? step.module

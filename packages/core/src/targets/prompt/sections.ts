@@ -1,5 +1,5 @@
 // Fields that no client has a key for, but that a model can act on, go in the prompt.
-import type { Agent, Command, Common, Parameter, Skill } from '../../model/extension.ts'
+import type { Agent, Command, Parameter, Skill } from '../../model/extension.ts'
 import type { Job } from '../job.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../syntax/markdown.ts'
 import { guardrailLines, installLines, requirementLines } from './requirements.ts'
@@ -80,7 +80,7 @@ function fieldSections(job: Job): (string | undefined)[] {
 }
 
 /** The body, then the fields not yet carried, then the job's notes. Call it after the fields. */
-export function composePrompt(job: Job<Common>, body: string, escape?: (text: string) => string) {
+export function composePrompt(job: Job, body: string, escape?: (text: string) => string) {
   const rest = paragraphs([...fieldSections(job), ...job.notes])
   return paragraphs([body, escape ? escape(rest) : rest])
 }
