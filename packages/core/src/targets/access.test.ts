@@ -144,3 +144,20 @@ test('a refused override of tools does not lift the limit', async () => {
   expect(fields.tools).toEqual(['read_file'])
   expect(withCode('valid-overrides')).toMatchObject([{ line: 6 }])
 })
+
+test.each(['copilot', 'opencode'])(
+  'losing Edit along with Write is reported on %s',
+  async (target) => {
+    const topics = (await agent(target, 'disallowedTools: Write')).diagnostics.map(
+      ({ topic }) => topic,
+    )
+    expect(topics).toContain('Write and Edit denied together')
+  },
+)
+
+test('skills that a limited agent could not load are reported', async () => {
+  expect(
+    (await agent('opencode', 'tools: Read\nskills: [lint]')).withCode('degraded'),
+  ).toHaveLength(1)
+  expect((await agent('opencode', 'tools: Read, Skill\nskills: [lint]')).diagnostics).toEqual([])
+})

@@ -90,3 +90,12 @@ test("an agent's body has no placeholders", async () => {
   expect((await compileFor('claude', files)).body('.claude/agents/qa.md')).toBe(`${text}\n`)
   expect((await compileFor('generic', files)).body('.agents/skills/qa/SKILL.md')).toBe(`${text}\n`)
 })
+
+test('an argument inside inline shell is translated, or its doubt reported', async () => {
+  const body = 'Log: !`git log -n $ARGUMENTS[0]`'
+  expect((await command('opencode', body)).body(OPENCODE)).toBe('Log: !`git log -n $1`\n')
+  expect((await command('gemini', body)).data(GEMINI).prompt).toContain(
+    '(run `git log -n <argument 1>`',
+  )
+  expect((await command('claude', 'Log: !`git log -n $1`')).withCode('degraded')).toHaveLength(1)
+})

@@ -119,3 +119,15 @@ export function reportPermissionMode(job: Job<Restricted>) {
     message: `${job.platform.title} has no "${permissionMode}" mode for an agent; the session's permissions apply.`,
   })
 }
+
+/** For a platform with one switch for both ways of changing a file, when that switch is off. */
+export function reportJointDenial(job: Job, access: Access) {
+  const lost = ['Write', 'Edit'].find((name) => mayUse(access, name))
+  if (!lost) return
+  report(job, {
+    code: 'degraded',
+    field: [access.field],
+    topic: 'Write and Edit denied together',
+    message: `${job.platform.title} cannot deny one of Write and Edit alone, so this also loses ${lost}.`,
+  })
+}

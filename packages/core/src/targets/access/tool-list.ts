@@ -6,6 +6,7 @@ import {
   accessOf,
   covers,
   mayUse,
+  reportJointDenial,
   reportMissingTools,
   reportUnenforced,
   type Access,
@@ -59,6 +60,9 @@ export function toolList(job: Job<Restricted>, vocabulary: Vocabulary): string[]
   const access = accessOf(job)
   if (!access || job.overrides.tools !== undefined) return undefined
   const entries = access.allowed ?? remainingTools(access, vocabulary)
+  if (!access.allowed && !entries.includes('Write') && !entries.includes('Edit')) {
+    reportJointDenial(job, access)
+  }
   const natives = entries.map((entry) => nativeNames(parseToolName(entry), vocabulary))
   reportMissingTools(
     job,

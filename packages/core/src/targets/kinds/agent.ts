@@ -1,7 +1,7 @@
 import type { Agent } from '../../model/extension.ts'
 import { reportPermissionMode } from '../access/access.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
-import { addFile, take, type Job } from '../job.ts'
+import { addFile, report, take, type Job } from '../job.ts'
 import type { AgentFormat } from '../platform.ts'
 import { reportPluginPaths } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
@@ -11,7 +11,16 @@ import { codeList } from '../syntax/markdown.ts'
 export function notePreloadedSkills(job: Job<Agent>) {
   if (job.carried.has('skills')) return
   const skills = take(job, 'skills')
-  if (skills?.length) job.notes.push(`Before you start, load these skills: ${codeList(skills)}.`)
+  if (!skills?.length) return
+  job.notes.push(`Before you start, load these skills: ${codeList(skills)}.`)
+  const { tools } = job.extension
+  if (!job.platform.agent || !tools || tools.includes('Skill')) return
+  report(job, {
+    code: 'degraded',
+    field: ['skills'],
+    topic: 'skills not preloaded',
+    message: `${job.platform.title} cannot preload skills, and this agent may lack the tool to load them. Add Skill to its tools.`,
+  })
 }
 
 export function emitAgent(job: Job<Agent>, format: AgentFormat) {

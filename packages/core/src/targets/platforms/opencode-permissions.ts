@@ -1,7 +1,13 @@
 // OpenCode applies the last rule that matches, so the order of keys matters throughout.
 import type { Agent } from '../../model/extension.ts'
 import { parseToolName } from '../../model/tools.ts'
-import { accessOf, mayUse, reportMissingTools, reportUnenforced } from '../access/access.ts'
+import {
+  accessOf,
+  mayUse,
+  reportJointDenial,
+  reportMissingTools,
+  reportUnenforced,
+} from '../access/access.ts'
 import type { Job } from '../job.ts'
 
 type Verdict = 'allow' | 'deny'
@@ -69,6 +75,7 @@ export function permissions(job: Job<Agent>): Permissions | undefined {
   if (rules.edit !== 'deny' && mayUse(access, 'Write') !== mayUse(access, 'Edit')) {
     gaps.push('has one permission for Write and Edit, so this grants both')
   }
+  if (rules.edit === 'deny') reportJointDenial(job, access)
   if (gaps.length > 0) reportUnenforced(job, access, gaps.join(', and '))
   reportMissingTools(job, access, allowed?.filter((entry) => !keyOf(entry)) ?? [])
   return Object.keys(rules).length > 0 ? rules : undefined

@@ -44,6 +44,7 @@ function natively(token: Token, syntax: Syntax): string | undefined {
     case 'input':
       return syntax.inputs ? token.text : undefined
     case 'shell':
+      if (token.command.includes('$ARGUMENTS[') && !syntax.argument) return undefined
       return syntax.shell?.(translateShell(token.command, syntax))
     case 'skill-folder':
       return syntax.skillFolder
@@ -52,10 +53,14 @@ function natively(token: Token, syntax: Syntax): string | undefined {
   }
 }
 
-function translateShell(command: string, { allArguments, skillFolder }: Syntax): string {
+function translateShell(command: string, syntax: Syntax): string {
   return command
-    .replaceAll('$ARGUMENTS', () => allArguments ?? '<arguments>')
-    .replaceAll('${CLAUDE_SKILL_DIR}', () => skillFolder ?? '<skill-folder>')
+    .replace(/\$ARGUMENTS(?:\[(\d+)\])?/g, (_, index?: string) =>
+      index === undefined
+        ? (syntax.allArguments ?? '<arguments>')
+        : (syntax.argument?.(Number(index)) ?? `<argument ${Number(index) + 1}>`),
+    )
+    .replaceAll('${CLAUDE_SKILL_DIR}', () => syntax.skillFolder ?? '<skill-folder>')
 }
 
 function inWords(token: Token, syntax: Syntax): [string, Fallback] {
@@ -103,7 +108,7 @@ function reportHazards(job: Job<Invocable>, syntax: Syntax) {
       field: ['body', doubtful],
       topic: '$1 kept as text',
       message:
-        'This is kept as literal text. If it is an argument, write $ARGUMENTS[0] for the first.',
+        'This is not taken for an argument. If it is one, write $ARGUMENTS[0] for the first.',
     })
   }
   const shell = syntax.shellRunsUnasked && tokens.find(({ type }) => type === 'shell')

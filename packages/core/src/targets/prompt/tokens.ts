@@ -92,8 +92,9 @@ function placeholders(source: Source): { found: Token[]; doubtful?: number } {
     ({ text, code }) =>
       /[01]/.test(text) && (takesArguments ? code === 'span' : !code && source.kind === 'command'),
   )
+  const inShell = found.find(({ type, text }) => type === 'shell' && /(?<!\\)\$\d/.test(text))
   const all = [...found, ...positionals].sort((a, b) => a.offset - b.offset)
-  return { found: all, doubtful: doubtful?.offset }
+  return { found: all, doubtful: (doubtful ?? inShell)?.offset }
 }
 
 function tokenize(source: Source): ParsedBody {
