@@ -1,11 +1,13 @@
 import fs from 'node:fs'
 import { checkSource } from './checks/index.ts'
+import { checkContext } from './context.ts'
 import { readAssets } from './discover/assets.ts'
 import { discover, noSources, type Candidate } from './discover/index.ts'
 import { openTree, unreadable, type Tree } from './discover/tree.ts'
 import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
 import { link } from './link/index.ts'
 import type { Manifest } from './link/packages.ts'
+import type { CheckContext } from './model/check.ts'
 import { compareText, unique } from './model/data.ts'
 import { hasErrors, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
 import { isPackage, type Extension, type Project } from './model/extension.ts'
@@ -36,6 +38,7 @@ export function loadProject(
 ): LoadedProject {
   const tree = openTree(config, generated)
   const { candidates, companions, folders, diagnostics } = discover(config, tree, others)
+  const context = checkContext(config, tree)
   const definitions: Extension[] = []
   const manifests: Manifest[] = []
   const broken: SourceSummary[] = []
@@ -43,7 +46,7 @@ export function loadProject(
   for (const candidate of candidates) {
     const { path, placement } = candidate
     if (!hasReader(placement.kind)) continue
-    const { extension, diagnostics: own } = loadFile(candidate, tree, config)
+    const { extension, diagnostics: own } = loadFile(candidate, tree, context)
     diagnostics.push(...own)
     if (hasErrors(own)) {
       broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
@@ -72,7 +75,7 @@ export function loadProject(
 function loadFile(
   { path, placement }: Candidate,
   tree: Tree,
-  config: Config,
+  context: CheckContext,
 ): { extension?: Extension; diagnostics: Diagnostic[] } {
   let bytes: Uint8Array
   try {
@@ -95,7 +98,7 @@ function loadFile(
   }
 
   const { extension } = source
-  const diagnostics = [...checkSource(source, config), ...losses(source, config)]
+  const diagnostics = [...checkSource(source, context), ...losses(source, context)]
   if (extension?.kind !== 'skill' || placement.folder === undefined)
     return { extension, diagnostics }
   const { files, diagnostics: skipped } = readAssets(tree, placement.folder, path)
@@ -105,7 +108,10 @@ function loadFile(
   }
 }
 
-function losses({ document, extension, losses = [] }: Source, { targets }: Config): Diagnostic[] {
+function losses(
+  { document, extension, losses = [] }: Source,
+  { targets }: CheckContext,
+): Diagnostic[] {
   if (targets.every((target) => target === extension?.platform)) return []
   return losses.map(({ range, message }) => ({
     severity: 'warning',

@@ -7,7 +7,7 @@ import { requireDescription } from './require-description.ts'
 import { validSchema } from './valid-schema.ts'
 import { validYaml } from './valid-yaml.ts'
 
-const CHECKS: Check[] = [
+export const CHECKS: Check[] = [
   validYaml,
   noMisreadValue,
   validSchema,
@@ -15,10 +15,10 @@ const CHECKS: Check[] = [
   nameMatchesFolder,
 ]
 
-/** Runs every check with its build severity. */
+/** Runs the checks of a build, each with its build severity. */
 export function checkSource(source: Source, context: CheckContext): Diagnostic[] {
   const { document } = source
-  return CHECKS.flatMap((check) =>
+  return CHECKS.filter((check) => check.recommended !== 'off' && !check.lintOnly).flatMap((check) =>
     check.run(source, context).map(({ range, message, severity = check.severity }) => ({
       severity,
       code: check.name,

@@ -6,6 +6,7 @@ export const nameMatchesFolder: Check = {
   name: 'name-matches-folder',
   description: "Require a skill's name to be that of its folder",
   severity: 'warning',
+  recommended: 'warn',
   run({ document, placement, extension, header }) {
     const name = header?.data.name
     if (extension?.kind !== 'skill' || !placement.folder || typeof name !== 'string') return []

@@ -4,5 +4,8 @@ export const noMisreadValue: Check = {
   name: 'no-misread-value',
   description: 'Disallow values that YAML reads as something other than what was typed',
   severity: 'warning',
+  recommended: 'error',
+  fixable: true,
+  suggests: true,
   run: ({ document }) => document.block?.misreadings ?? [],
 }

@@ -5,6 +5,8 @@ export const requireDescription: Check = {
   name: 'require-description',
   description: 'Require a description wherever a model chooses by it',
   severity: 'warning',
+  recommended: 'error',
+  fixable: true,
   run({ document, extension, header }) {
     if (!header || (extension?.kind !== 'agent' && extension?.kind !== 'skill')) return []
     const written = header.data.description

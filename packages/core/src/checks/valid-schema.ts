@@ -7,6 +7,8 @@ export const validSchema: Check = {
   name: 'valid-schema',
   description: 'Require each key to have a value of the right form',
   severity: 'error',
+  recommended: 'error',
+  suggests: true,
   run({ document, header, schema }) {
     if (!header) return []
     if (!schema) return header.faults

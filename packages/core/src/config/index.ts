@@ -21,6 +21,8 @@ interface Resolved {
 export interface Run {
   /** The caller's paths and targets pick from the project's, as on the command line. */
   isPartial?: boolean
+  /** Go by the defaults, as lint does while the config file is broken. */
+  ignoresFile?: boolean
 }
 
 const DEFAULTS = {
@@ -35,7 +37,10 @@ const DEFAULTS = {
 } satisfies Options
 
 /** Lays the caller's options over the config file's, and those over the defaults. */
-export function resolveConfig(options: Options, { isPartial = false }: Run = {}): Resolved {
+export function resolveConfig(
+  options: Options,
+  { isPartial = false, ignoresFile }: Run = {},
+): Resolved {
   const given = withoutUndefined(options)
   const diagnostics = checkOptions(given)
   const start = path.resolve(isData(given) && typeof given.root === 'string' ? given.root : '.')
@@ -46,7 +51,9 @@ export function resolveConfig(options: Options, { isPartial = false }: Run = {})
 
   const badStart = rootProblem(start)
   if (badStart) return failure(invalidOption(badStart))
-  const file = readConfigFile(start)
+  const file: ReturnType<typeof readConfigFile> = ignoresFile
+    ? { options: {}, diagnostics: [] }
+    : readConfigFile(start)
   if (diagnostics.length + file.diagnostics.length > 0) return failure(...file.diagnostics)
 
   const root = path.resolve(start, file.options.root ?? '.')

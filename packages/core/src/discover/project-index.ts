@@ -1,0 +1,83 @@
+// Finds definitions by name without parsing them, so that linting one file stays cheap.
+import fs from 'node:fs'
+import type { Neighbour, ProjectIndex } from '../model/check.ts'
+import { groupBy, unique } from '../model/data.ts'
+import type { Kind } from '../model/extension.ts'
+import { once } from '../model/lazy.ts'
+import { toKebabCase } from '../model/names.ts'
+import type { Config } from '../model/options.ts'
+import { foldersAbove, MANIFESTS, packageKindAt } from '../model/paths.ts'
+import type { Placement, Source } from '../model/source.ts'
+import { discover, type Candidate } from './index.ts'
+import type { Tree } from './tree.ts'
+
+interface Reading {
+  isEverywhere: boolean
+  decode(bytes: Uint8Array): string
+  parse(path: string, text: string, placement: Placement): Source | undefined
+}
+
+/** A stated name is near the top; a false match only costs one parse. */
+const HEAD_LENGTH = 4000
+const STATED_NAME = /^ {0,2}"?(?:name|id|slug|namespace)"?:[ \t]*["']?([\w-]+)["']?,?[ \t]*\r?$/gim
+
+function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key)!
+  }
+}
+
+export function indexProject(config: Config, tree: Tree, reading: Reading): ProjectIndex {
+  const candidates = once(() => {
+    const whole = { ...config, narrowed: { sources: false, targets: false } }
+    const scope = config.narrowed.sources ? [undefined, config.include] : [config.include]
+    const includes = reading.isEverywhere ? [['.'], ...scope] : scope
+    const found = includes.flatMap((include) => discover({ ...whole, include }, tree).candidates)
+    return new Map(found.map((candidate) => [candidate.path, candidate]))
+  })
+
+  const textOf = memoized((path: string) => {
+    try {
+      return reading.decode(fs.readFileSync(tree.absolute(path)))
+    } catch {
+      return ''
+    }
+  })
+
+  function namesOf({ path, placement }: Candidate): string[] {
+    const stated = [...textOf(path).slice(0, HEAD_LENGTH).matchAll(STATED_NAME)]
+    const isNamespace = ([line]: RegExpMatchArray) => /^\W*namespace/i.test(line)
+    const names = [placement.name, toKebabCase(placement.name)]
+    names.push(...stated.filter((match) => !isNamespace(match)).map(([, name]) => name!))
+    const namespace = stated.find(isNamespace)?.[1]
+    return unique(namespace ? names.flatMap((name) => [name, `${namespace}-${name}`]) : names)
+  }
+
+  function homeOf(path: string): string | undefined {
+    const isPackage = (folder: string, depth: number) =>
+      (depth > 0 && packageKindAt(folder) !== undefined) || tree.has(folder, MANIFESTS[0]!)
+    return foldersAbove(path).find(isPackage)
+  }
+
+  const byName = memoized((kind: Kind) => {
+    const ofKind = [...candidates().values()].filter(({ placement }) => placement.kind === kind)
+    const pairs = ofKind.flatMap((each) => namesOf(each).map((name) => ({ name, path: each.path })))
+    return groupBy(pairs, ({ name }) => name)
+  })
+
+  return {
+    exists: (path) => fs.existsSync(tree.absolute(path)),
+    homeOf,
+    find: (kind, name) =>
+      (byName(kind).get(name) ?? []).map(({ path }): Neighbour => ({ path, home: homeOf(path) })),
+    names: (kind) => [...byName(kind).keys()],
+    read: memoized((path: string) => {
+      const placement = candidates().get(path)?.placement
+      return placement && reading.parse(path, textOf(path), placement)
+    }),
+    mentions: (word, except) =>
+      [...candidates().keys()].filter((path) => path !== except && textOf(path).includes(word)),
+  }
+}
