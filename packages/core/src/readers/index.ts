@@ -7,11 +7,12 @@ import { copilot } from './dialects/copilot.ts'
 import { cursor } from './dialects/cursor.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
+import { team } from './dialects/team.ts'
 import { impostorReason } from './impostors.ts'
 import type { Reader } from './reader.ts'
 
 /** The first that recognises a document reads it, so the most general comes last. */
-const READERS: Reader[] = [packageManifest, copilot, cursor, openclaw, claude]
+const READERS: Reader[] = [packageManifest, team, copilot, cursor, openclaw, claude]
 
 export function hasReader(kind: Kind): boolean {
   return READERS.some(({ kinds }) => kinds.includes(kind))
