@@ -1,10 +1,17 @@
 import type { Check, CheckContext } from '../model/check.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Source } from '../model/source.ts'
+import { consistentTools } from './consistent-tools.ts'
 import { nameMatchesFolder } from './name-matches-folder.ts'
+import { noBrokenReference } from './no-broken-reference.ts'
+import { noDuplicateId } from './no-duplicate-id.ts'
+import { noLiteralSecret } from './no-literal-secret.ts'
 import { noMisreadValue } from './no-misread-value.ts'
 import { requireDescription } from './require-description.ts'
+import { targetLimits, validOverrides } from './target-findings.ts'
+import { validPlatforms } from './valid-platforms.ts'
 import { validSchema } from './valid-schema.ts'
+import { validToolName } from './valid-tool-name.ts'
 import { validYaml } from './valid-yaml.ts'
 
 export const CHECKS: Check[] = [
@@ -13,6 +20,14 @@ export const CHECKS: Check[] = [
   validSchema,
   requireDescription,
   nameMatchesFolder,
+  noDuplicateId,
+  noBrokenReference,
+  validToolName,
+  consistentTools,
+  validPlatforms,
+  targetLimits,
+  validOverrides,
+  noLiteralSecret,
 ]
 
 /** Runs the checks of a build, each with its build severity. */

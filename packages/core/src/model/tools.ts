@@ -22,3 +22,13 @@ export function parseToolName(entry: string): ToolName {
 }
 
 export const WRITING_TOOLS = ['Write', 'Edit', 'NotebookEdit', 'Bash', 'PowerShell']
+
+/** For spotting misspellings only: the set of tools is open. */
+export const KNOWN_TOOLS = [
+  ...WRITING_TOOLS,
+  ...'Read Glob Grep LS LSP MultiEdit NotebookRead WebFetch WebSearch Agent Task Skill'.split(' '),
+  ...'TodoRead TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop'.split(' '),
+  ...'AskUserQuestion BashOutput KillShell SlashCommand SendMessage ToolSearch Monitor'.split(' '),
+  ...'EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TeamCreate TeamDelete'.split(' '),
+  ...'CronCreate CronDelete CronList'.split(' '),
+]

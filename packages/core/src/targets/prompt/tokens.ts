@@ -1,6 +1,6 @@
 // Tells a body's placeholders from its literal text, once for all targets.
 import type { Invocable, Kind } from '../../model/extension.ts'
-import { codeFinder, type CodeKind } from './code-ranges.ts'
+import { codeFinder, type CodeKind } from '../../model/code-ranges.ts'
 
 type Meaning =
   | { type: 'text' | 'all-arguments' | 'skill-folder' | 'plugin-folder' }

@@ -1,0 +1,107 @@
+import { describe, expect, test } from 'vitest'
+import { runCheck } from '../../../../test/support/checks.ts'
+import { markdown } from '../../../../test/support/project.ts'
+
+const agent = (more = '', body?) => markdown(`description: Reviews changes\n${more}`, body)
+const texts = (findings) => findings.map(({ text }) => text)
+
+describe('no-duplicate-id', () => {
+  test('finds a namesake by its stated name, and says what a build does', () => {
+    const files = { 'agents/qa.md': agent(), 'agents/other.md': agent('name: qa', 'Else.') }
+    expect(runCheck('no-duplicate-id', files)[0].message).toMatch(
+      /agents\/other\.md.*A build fails/,
+    )
+    const apart = {
+      'plugins/a/agents/qa.md': agent(),
+      'plugins/b/agents/qa.md': agent('', 'Else.'),
+    }
+    expect(runCheck('no-duplicate-id', apart)[0].message).toContain("packages' names")
+  })
+
+  test.each([
+    ['a copy', { 'plugins/b/agents/qa.md': agent() }],
+    ['another kind', { 'commands/qa.md': agent('', 'Else.') }],
+    ['another name', { 'plugins/b/agents/qa.md': agent('name: b-qa') }],
+    ["a client's own file", { '.claude/agents/qa.md': agent('', 'Else.') }],
+  ])('accepts %s', (_, other) => {
+    expect(runCheck('no-duplicate-id', { 'agents/qa.md': agent(), ...other })).toEqual([])
+  })
+})
+
+describe('no-broken-reference', () => {
+  test('finds missing members and handoffs to strangers', () => {
+    const team = {
+      name: 'Review',
+      description: 'Reviews changes',
+      agents: ['qa', 'planer'].map((name) => ({ agent: name, role: 'lead' })),
+      handoffs: [{ from: 'qa', to: 'ops', artifact: 'a', gate: 'g' }],
+    }
+    const files = {
+      'teams/review.json': team,
+      'agents/qa.md': agent(),
+      'agents/planner.md': agent(),
+    }
+    const findings = runCheck('no-broken-reference', files)
+    expect(texts(findings)).toEqual(['planer', 'ops'])
+    expect(findings[0].suggested[0]).toContain('"agent": "planner"')
+  })
+
+  test.each(['\n', '\r\n'])('finds dead links in prose only, with %j', (lineEnd) => {
+    const body =
+      'See [a](a%20b.md#top),\n[gone](refs/gone.md), `[c](c.md)` and [web](https://a.test/x.md).'
+    const files = {
+      'skills/s/SKILL.md': agent('', body).replaceAll('\n', lineEnd),
+      'skills/s/a b.md': '',
+    }
+    expect(texts(runCheck('no-broken-reference', files))).toEqual(['refs/gone.md'])
+  })
+
+  test("reports only a near miss among an agent's skills", () => {
+    const files = {
+      'agents/qa.md': agent('skills: [tidy-imprts, pdf]'),
+      'skills/tidy-imports/SKILL.md': agent(),
+    }
+    expect(texts(runCheck('no-broken-reference', files))).toEqual(['tidy-imprts'])
+  })
+})
+
+test('valid-tool-name reports near misses and trusts new tools', () => {
+  const files = {
+    'agents/qa.md': agent('tools: Read, Gerp, bash, Skill, Teleport, mcp_docs, mcp__a__b'),
+  }
+  const findings = runCheck('valid-tool-name', files)
+  expect(texts(findings)).toEqual(['Gerp', 'bash', 'mcp_docs'])
+  expect(findings[0].suggested[0]).toContain('Read, Grep, bash')
+})
+
+test('consistent-tools compares tools with readOnly and maxTools', () => {
+  const check = (more) => texts(runCheck('consistent-tools', { 'agents/qa.md': agent(more) }))
+  expect(check('readOnly: true\ntools: Read, Bash(ls)')).toEqual(['Bash(ls)'])
+  expect(check('maxTools: 1\ntools: Read, Grep')).toEqual(['maxTools: 1'])
+  expect(check('readOnly: true\nmaxTools: 2\ntools: Read, Grep')).toEqual([])
+})
+
+test('valid-platforms suggests the target that was meant', () => {
+  const files = {
+    'agents/qa.md': agent('platforms: [claude-code, codx, hermes]\noverrides: { cursr: {} }'),
+  }
+  expect(texts(runCheck('valid-platforms', files))).toEqual(['codx', 'cursr'])
+})
+
+test('target-limits and valid-overrides go by the configured targets', () => {
+  const skill = markdown(`description: ${'a'.repeat(1025)}\noverrides: { copilot: { tagline: x } }`)
+  const check = (name, targets) =>
+    runCheck(name, { 'skills/s/SKILL.md': skill, 'agentmill.config.json': { targets } })
+  expect(check('target-limits', ['copilot'])).toMatchObject([{ line: 2, column: 1 }])
+  expect(check('target-limits', ['gemini'])).toEqual([])
+  expect(check('valid-overrides', ['copilot'])).toMatchObject([{ line: 3 }])
+})
+
+test('no-literal-secret finds values, never repeats them, and accepts references', () => {
+  const servers =
+    'mcpServers:\n  docs:\n    env: { API_KEY: hunter2, GH_TOKEN: "${GH}", MAX_TOKENS: "9" }\n    headers: { Authorization: Bearer abc }'
+  const findings = runCheck('no-literal-secret', { 'agents/qa.md': agent(servers) })
+  expect(texts(findings)).toEqual(['hunter2', 'Bearer abc'])
+  expect(findings[0].message).not.toContain('hunter2')
+  expect(findings[1].suggested[0]).toContain('Authorization: "Bearer ${API_TOKEN}"')
+})

@@ -1,0 +1,31 @@
+// Rules whose findings come from rendering the source, so that lint and build cannot disagree.
+import type { Check } from '../model/check.ts'
+import { restOfLine } from './ranges.ts'
+
+function fromTargets(name: string, description: string): Check {
+  return {
+    name,
+    description,
+    severity: 'warning',
+    recommended: 'warn',
+    lintOnly: true,
+    run: (source, context) =>
+      context
+        .targetDiagnostics(source)
+        .filter(({ code }) => code === name)
+        .map(({ line = 1, column = 1, message }) => ({
+          range: restOfLine(source.document, { line, column }),
+          message,
+        })),
+  }
+}
+
+export const targetLimits = fromTargets(
+  'target-limits',
+  'Keep descriptions and prompts within the limits of the configured targets',
+)
+
+export const validOverrides = fromTargets(
+  'valid-overrides',
+  'Require overrides that the configured targets accept',
+)
