@@ -9,9 +9,9 @@ import type { Source } from '../model/source.ts'
 import { fieldRange, respell, wordRange } from './ranges.ts'
 
 const LINK = /\]\(<?([^\s()<>]+)>?(?: "[^"\n]*")?\)/g
-/** A relative path with a file ending or a folder; not an address, anchor or placeholder. */
+/** A path to a file or folder; not an address, a placeholder, or the user's `.tool/` folder. */
 const LOCAL_PATH =
-  /^(?![a-z][\w+.-]*:|[/#~@]|www\.|path\/to\/)(?=.*(?:\.[a-z]\w*|\/)$)[^{}$*[\]]+$/i
+  /^(?![a-z][\w+.-]*:|[/#~@]|\.\w+\/|www\.|path\/to\/)(?=.*(?:\.[a-z]\w*|\/)$)[^{}$*[\]]+$/i
 const COPILOT_MODES = ['agent', 'ask', 'edit', 'plan']
 
 function unknownName(
