@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import type { Neighbour, ProjectIndex } from '../model/check.ts'
 import { groupBy, unique } from '../model/data.ts'
 import type { Kind } from '../model/extension.ts'
-import { once } from '../model/lazy.ts'
+import { memoized, once } from '../model/lazy.ts'
 import { toKebabCase } from '../model/names.ts'
 import type { Config } from '../model/options.ts'
 import { foldersAbove, MANIFESTS, packageKindAt } from '../model/paths.ts'
@@ -20,14 +20,6 @@ interface Reading {
 /** A stated name is near the top; a false match only costs one parse. */
 const HEAD_LENGTH = 4000
 const STATED_NAME = /^ {0,2}"?(?:name|id|slug|namespace)"?:[ \t]*["']?([\w-]+)["']?,?[ \t]*\r?$/gim
-
-function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>()
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key)!
-  }
-}
 
 export function indexProject(config: Config, tree: Tree, reading: Reading): ProjectIndex {
   const candidates = once(() => {

@@ -19,7 +19,7 @@ export type Tree = ReturnType<typeof openTree>
 const NEVER_SEARCHED = new Set(['node_modules', '.git'])
 
 /** The files under the root, less the excluded and the generated. Lists each folder once. */
-export function openTree(config: Config, generated: ReadonlySet<string>) {
+export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'has'>) {
   const listings = new Map<string, Entry[]>()
   const diagnostics: Diagnostic[] = []
   const absolute = (file: string) => path.resolve(config.root, file)

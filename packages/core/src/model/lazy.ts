@@ -11,3 +11,11 @@ export function once<T>(compute: () => T): () => T {
 export function lazyModule<T>(name: string): () => T {
   return once(() => require(name) as T)
 }
+
+export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key)!
+  }
+}

@@ -8,13 +8,18 @@ const ABOUT_THE_FOLDER =
   /^(?:README|MEMORY|CHANGELOG|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.md$/
 const PLACEHOLDER = /^(?:<[^>]+>|\{\{.+\}\})$/
 
+/** Whether the name alone, such as `README.md`, shows that a file is no definition. */
+export function isAboutItsFolder(path: string): boolean {
+  return ABOUT_THE_FOLDER.test(nameOf(path))
+}
+
 /** Why a Markdown file that sits among definitions is not one. */
 export function impostorReason(document: Document, placement: Placement): string | undefined {
   if (!isMarkdown(document)) return undefined
   const { path, block } = document
   const file = nameOf(path)
   // With frontmatter, `readme.md` is a command that writes one.
-  if (ABOUT_THE_FOLDER.test(file) || (!block && /^(?:readme|index)\.md$/i.test(file))) {
+  if (isAboutItsFolder(path) || (!block && /^(?:readme|index)\.md$/i.test(file))) {
     return 'it is a page about its folder. If it is a definition, rename it.'
   }
   const name = peek(document, 'name')

@@ -1,0 +1,117 @@
+// Which project a linted file belongs to. ESLint names files one by one, from anywhere.
+import { createHash } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import { CONFIG_FILE, resolveConfig } from './config/index.ts'
+import { checkContext } from './context.ts'
+import { classify } from './discover/classify.ts'
+import { layoutOf } from './discover/layout.ts'
+import { openTree } from './discover/tree.ts'
+import { memoized } from './model/lazy.ts'
+import { childOf, foldersAbove } from './model/paths.ts'
+import { recordedOutput } from './output/index.ts'
+
+const ESLINT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((end) => `eslint.config.${end}`)
+const RECORD_FOLDER = '.agentmill'
+
+/** An editor keeps ESLint running for days, so what was learnt of the disk must expire. */
+const MAX_IDLE_MS = 1000
+const MAX_AGE_MS = 30_000
+
+const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
+
+/** A build reports the config file's mistakes; lint goes on without that file. */
+export function openProject(start: string) {
+  const config = resolveConfig({ root: start }).config ?? defaultsAt(start)!
+  // Any folder can hold a build's record: each package of a monorepo has its own output.
+  const recordedIn = memoized((folder: string) =>
+    fs.existsSync(path.join(config.root, childOf(folder, RECORD_FOLDER)))
+      ? recordedOutput(config.root, folder).files
+      : undefined,
+  )
+  const generated = {
+    has: (file: string) => foldersAbove(file).some((folder) => recordedIn(folder)?.has(file)),
+  }
+  const tree = openTree(config, generated)
+  return {
+    config,
+    tree,
+    layout: layoutOf(tree, config.kinds),
+    context: checkContext(config, tree, true),
+  }
+}
+
+function nearestWith(names: string[]) {
+  const nearest: (folder: string) => string | undefined = memoized((folder: string) => {
+    if (names.some((name) => fs.existsSync(path.join(folder, name)))) return folder
+    const parent = path.dirname(folder)
+    return parent === folder ? undefined : nearest(parent)
+  })
+  return nearest
+}
+
+function emptyMemory() {
+  return {
+    openedAt: Date.now(),
+    usedAt: Date.now(),
+    configured: nearestWith([CONFIG_FILE]),
+    workspace: nearestWith(ESLINT_CONFIGS),
+    project: memoized(openProject),
+  }
+}
+
+let memory = emptyMemory()
+
+function recall() {
+  const now = Date.now()
+  if (now - memory.usedAt > MAX_IDLE_MS || now - memory.openedAt > MAX_AGE_MS) {
+    memory = emptyMemory()
+  }
+  memory.usedAt = now
+  return memory
+}
+
+/** The nearest folder with our config file, or else with ESLint's, or else `cwd`. */
+function projectRoot(folder: string, cwd: string): string {
+  const { configured, workspace } = recall()
+  return configured(folder) ?? workspace(folder) ?? cwd
+}
+
+/** The folder that holds all that a file's findings can depend on. */
+export function workspaceOf(file: string, cwd: string): string {
+  const folder = path.dirname(file)
+  const root = projectRoot(folder, cwd)
+  const workspace = recall().workspace(folder) ?? root
+  return workspace.length < root.length ? workspace : root
+}
+
+/** What an absolute path would define, unless it is excluded or generated. Parses nothing. */
+export function placeFile(file: string, cwd: string) {
+  const { tree, layout, context } = recall().project(projectRoot(path.dirname(file), cwd))
+  const relative = tree.relative(file)
+  const placement = tree.isLeftOut(relative) ? undefined : classify(relative, layout)
+  return placement && { path: relative, placement, context }
+}
+
+/** Changes with the list of files and with the bytes of any definition or config file. */
+export function fingerprint(workspace: string): string {
+  // Findings stored under a new fingerprint must not come from an older view of the disk.
+  memory = emptyMemory()
+  const hash = createHash('sha256')
+  const tree = openTree(defaultsAt(workspace)!, new Set())
+  for (const { name, path: relative } of tree.walk('', ({ name }) => name !== '.eslintcache')) {
+    const file = tree.absolute(relative)
+    hash.update(`\0${relative}\0`)
+    if (
+      name !== CONFIG_FILE &&
+      !(/\.(?:mdc?|ya?ml|json)$/i.test(name) && placeFile(file, workspace))
+    )
+      continue
+    try {
+      hash.update(fs.readFileSync(file))
+    } catch {
+      hash.update('unreadable')
+    }
+  }
+  return hash.digest('hex')
+}

@@ -1,0 +1,50 @@
+import type { ESLint, Linter, Rule } from 'eslint'
+import { CHECKS, lazyModule, type Check } from '../../core/src/index.ts'
+import { FILES, IGNORES, SETTINGS } from './files.ts'
+import { language } from './language.ts'
+import { toRule } from './rule.ts'
+import { stylistic } from './stylistic.ts'
+
+export interface Plugin extends ESLint.Plugin {
+  rules: Record<string, Rule.RuleModule>
+  configs: {
+    /** What breaks or misleads some client, or the specification. */
+    recommended: Linter.Config[]
+    /** Every rule, as an error. */
+    strict: Linter.Config[]
+    /** The layout of the YAML, by eslint-plugin-yml. */
+    stylistic: Linter.Config[]
+  }
+}
+
+const { version } = lazyModule<{ version: string }>('agentmill/package.json')()
+
+const agentmill = {
+  meta: { name: 'agentmill', namespace: 'agentmill', version },
+  languages: { definition: language } as ESLint.Plugin['languages'],
+  rules: Object.fromEntries(CHECKS.map((check) => [check.name, toRule(check)])),
+} as Plugin
+
+function preset(name: string, severityOf: (check: Check) => Linter.RuleSeverity): Linter.Config[] {
+  const rules = CHECKS.map((check) => [`agentmill/${check.name}`, severityOf(check)] as const)
+  return [
+    // For every file, so that a user's own `rules` need no `files` or `plugins`.
+    { name: 'agentmill/plugin', plugins: { agentmill } },
+    {
+      name: `agentmill/${name}`,
+      files: FILES,
+      ignores: IGNORES,
+      language: 'agentmill/definition',
+      settings: SETTINGS,
+      rules: Object.fromEntries(rules.filter(([, severity]) => severity !== 'off')),
+    },
+  ]
+}
+
+agentmill.configs = {
+  recommended: preset('recommended', (check) => check.recommended),
+  strict: preset('strict', () => 'error'),
+  stylistic: stylistic(FILES),
+}
+
+export { agentmill as default, agentmill as 'module.exports' }

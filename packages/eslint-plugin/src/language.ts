@@ -1,0 +1,124 @@
+// A language whose parse never fails: the rules read the text, so broken YAML is a finding of theirs.
+import {
+  ConfigCommentParser,
+  Directive,
+  TextSourceCodeBase,
+  VisitNodeStep,
+  type DirectiveType,
+  type RulesConfig,
+  type SourceLocation,
+} from '@eslint/plugin-kit'
+import { misreadBytes, positionFinder, type Range } from '../../core/src/index.ts'
+import { findDirectiveComments } from './comments.ts'
+
+interface Node {
+  type: string
+  range: [number, number]
+  loc: SourceLocation
+}
+
+interface File {
+  physicalPath: string
+  body: string
+}
+
+interface Parsed {
+  ok: true
+  ast: Node
+  comments: (Node & { value: string })[]
+}
+
+const commentParser = new ConfigCommentParser()
+
+function parse({ physicalPath, body: text }: File): Parsed {
+  const positionAt = positionFinder(text)
+  const node = (type: string, { start, end }: Range): Node => ({
+    type,
+    range: [start, end],
+    loc: { start: positionAt(start), end: positionAt(end) },
+  })
+  // To remove an unused directive, `--fix` would write a wrongly decoded file back.
+  const comments = misreadBytes(physicalPath, text) ? [] : findDirectiveComments(physicalPath, text)
+  return {
+    ok: true,
+    ast: node('Definition', { start: 0, end: text.length }),
+    comments: comments.map((comment) => ({ ...node('Comment', comment), value: comment.value })),
+  }
+}
+
+class DefinitionSourceCode extends TextSourceCodeBase {
+  readonly #root: Node
+  readonly #comments: Parsed['comments']
+
+  // JavaScript rules in a config without `files` run here too, and ask for these as they start.
+  readonly scopeManager = { scopes: [] }
+  readonly parserServices = {}
+  getAllComments = () => []
+
+  constructor(text: string, { ast, comments }: Parsed) {
+    super({ text, ast, lineEndingPattern: /\r\n?|\n/ })
+    this.#root = ast
+    this.#comments = comments
+  }
+
+  override getParent() {
+    return undefined
+  }
+
+  override traverse() {
+    const target = this.#root
+    return ([1, 2] as const).map((phase) => new VisitNodeStep({ target, phase, args: [target] }))
+  }
+
+  getInlineConfigNodes() {
+    return this.#comments
+  }
+
+  #directives() {
+    return this.#comments.flatMap((node) => {
+      const directive = commentParser.parseDirective(node.value)
+      return directive ? [{ node, directive }] : []
+    })
+  }
+
+  getDisableDirectives() {
+    const problems = []
+    const directives = []
+    for (const { node, directive } of this.#directives()) {
+      const { label, value, justification } = directive
+      if (label === 'eslint') continue
+      if (label === 'eslint-disable-line' && node.loc.start.line !== node.loc.end.line) {
+        const message = `Write this ${label} comment on one line.`
+        problems.push({ ruleId: null, message, loc: node.loc })
+      } else {
+        const type = label.slice('eslint-'.length) as DirectiveType
+        directives.push(new Directive({ type, node, value, justification }))
+      }
+    }
+    return { problems, directives }
+  }
+
+  applyInlineConfig() {
+    const problems = []
+    const configs: { config: { rules: RulesConfig }; loc: SourceLocation }[] = []
+    for (const { node, directive } of this.#directives()) {
+      if (directive.label !== 'eslint') continue
+      const result = commentParser.parseJSONLikeConfig(directive.value)
+      if (result.ok) configs.push({ config: { rules: result.config }, loc: node.loc })
+      else problems.push({ ruleId: null, message: result.error.message, loc: node.loc })
+    }
+    return { problems, configs }
+  }
+}
+
+export const language: object = {
+  fileType: 'text',
+  lineStart: 1,
+  columnStart: 1,
+  nodeTypeKey: 'type',
+  visitorKeys: { Definition: [] },
+  // It has no options, and those of a JavaScript config without `files` must do no harm.
+  validateLanguageOptions: () => undefined,
+  parse,
+  createSourceCode: (file: File, parsed: Parsed) => new DefinitionSourceCode(file.body, parsed),
+}
