@@ -99,6 +99,10 @@ function loadFile(
 
   const { extension } = source
   const diagnostics = [...checkSource(source, context), ...losses(source, context)]
+  if (!extension && !hasErrors(diagnostics)) {
+    const message = `Skipped: an AIOX ${placement.kind} is checked, but no target builds it.`
+    diagnostics.push({ severity: 'info', code: 'not-built', message, path })
+  }
   if (extension?.kind !== 'skill' || placement.folder === undefined)
     return { extension, diagnostics }
   const { files, diagnostics: skipped } = readAssets(tree, placement.folder, path)

@@ -2,16 +2,23 @@ import type { Check, CheckContext } from '../model/check.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Source } from '../model/source.ts'
 import { consistentTools } from './consistent-tools.ts'
+import { descriptionLength } from './description-length.ts'
+import { kebabCaseId } from './kebab-case-id.ts'
 import { nameMatchesFolder } from './name-matches-folder.ts'
 import { noBrokenReference } from './no-broken-reference.ts'
 import { noDuplicateId } from './no-duplicate-id.ts'
 import { noLiteralSecret } from './no-literal-secret.ts'
 import { noMisreadValue } from './no-misread-value.ts'
+import { noUnknownKey } from './no-unknown-key.ts'
 import { requireDescription } from './require-description.ts'
+import { requireVersion } from './require-version.ts'
 import { targetLimits, validOverrides } from './target-findings.ts'
+import { teamSize } from './team-size.ts'
+import { validAutoClaude } from './valid-auto-claude.ts'
 import { validPlatforms } from './valid-platforms.ts'
 import { validSchema } from './valid-schema.ts'
 import { validToolName } from './valid-tool-name.ts'
+import { validVersion } from './valid-version.ts'
 import { validYaml } from './valid-yaml.ts'
 
 export const CHECKS: Check[] = [
@@ -19,7 +26,14 @@ export const CHECKS: Check[] = [
   noMisreadValue,
   validSchema,
   requireDescription,
+  teamSize,
+  validAutoClaude,
+  kebabCaseId,
   nameMatchesFolder,
+  noUnknownKey,
+  validVersion,
+  descriptionLength,
+  requireVersion,
   noDuplicateId,
   noBrokenReference,
   validToolName,

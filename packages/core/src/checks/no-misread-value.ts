@@ -1,4 +1,5 @@
 import type { Check } from '../model/check.ts'
+import { blocksOf } from '../model/document.ts'
 
 export const noMisreadValue: Check = {
   name: 'no-misread-value',
@@ -7,5 +8,5 @@ export const noMisreadValue: Check = {
   recommended: 'error',
   fixable: true,
   suggests: true,
-  run: ({ document }) => document.block?.misreadings ?? [],
+  run: ({ document }) => blocksOf(document).flatMap((block) => block.misreadings),
 }

@@ -1,4 +1,6 @@
 import type { Check } from '../model/check.ts'
+import { blocksOf } from '../model/document.ts'
+import { unquotedCommandKeys } from './command-keys.ts'
 
 export const validYaml: Check = {
   name: 'valid-yaml',
@@ -7,5 +9,9 @@ export const validYaml: Check = {
   recommended: 'error',
   fixable: true,
   suggests: true,
-  run: ({ document }) => document.block?.problems ?? [],
+  run: ({ document, placement }) =>
+    blocksOf(document).flatMap((block) => [
+      ...block.problems,
+      ...(placement.kind === 'agent' ? unquotedCommandKeys(document.text, block) : []),
+    ]),
 }

@@ -55,11 +55,17 @@ export interface Document {
   path: string
   /** Without a byte order mark, line ends as they are: the text that ESLint sees. */
   text: string
-  /** A Markdown file's frontmatter, or all of a YAML or JSON file. */
+  /** A Markdown file's frontmatter, or all of a YAML or JSON file. In AIOX, the defining fence. */
   block?: Block
+  /** Further parts of the definition: an `autoClaude` fence, or frontmatter beside a fence. */
+  otherBlocks?: Block[]
   /** The Markdown after the frontmatter, with `\n` line ends and no leading blank lines. */
   body: string
   /** Where `body` starts in `text`. */
   bodyStart: number
   positionAt(offset: number): Position
+}
+
+export function blocksOf({ block, otherBlocks = [] }: Document): Block[] {
+  return block ? [block, ...otherBlocks] : otherBlocks
 }

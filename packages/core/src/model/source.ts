@@ -22,17 +22,26 @@ export interface Header {
   understood: string[]
   /** Values that could not be read. Each is an error. */
   faults: Finding[]
+  /** How the top-level keys were matched, where the dialect has a table of them. */
+  keys?: {
+    standard: string[]
+    /** From the standard spelling to the one that was typed. */
+    read: Map<string, string>
+    unread: string[]
+  }
 }
 
 /** One definition file after reading: what the checks see. */
 export interface Source {
   document: Document
   placement: Placement
-  /** Absent when the file's syntax leaves its meaning unclear. */
+  /** Absent when the file's syntax leaves its meaning unclear, or its dialect is only checked. */
   extension?: Extension
   header?: Header
   /** The schema in `schemas/` that `header` should meet. */
   schema?: string
+  /** What the extension's description was taken from, when none was written. */
+  standIn?: 'paragraph' | 'title' | 'id'
   /** What is lost on every platform but the source's own. */
   losses?: Finding[]
 }

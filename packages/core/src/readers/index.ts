@@ -2,6 +2,7 @@ import { isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
+import { aiox } from './dialects/aiox.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor } from './dialects/cursor.ts'
@@ -12,21 +13,19 @@ import { impostorReason } from './impostors.ts'
 import type { Reader } from './reader.ts'
 
 /** The first that recognises a document reads it, so the most general comes last. */
-const READERS: Reader[] = [packageManifest, team, copilot, cursor, openclaw, claude]
+const READERS: Reader[] = [packageManifest, team, aiox, copilot, cursor, openclaw, claude]
 
 export function hasReader(kind: Kind): boolean {
   return READERS.some(({ kinds }) => kinds.includes(kind))
 }
 
 /** Reads one file by itself. `undefined` for an ordinary file that is in no dialect. */
-export function readSource(
-  document: Document,
-  placement: Placement,
-): Source | Impostor | undefined {
+export function readSource(parsed: Document, placement: Placement): Source | Impostor | undefined {
   const reader = READERS.find(
-    (each) => each.kinds.includes(placement.kind) && each.recognizes(document, placement),
+    (each) => each.kinds.includes(placement.kind) && each.recognizes(parsed, placement),
   )
   if (!reader) return undefined
+  const document = reader.withBlocks?.(parsed, placement) ?? parsed
   const impostor = impostorReason(document, placement)
   if (impostor) return { impostor }
 

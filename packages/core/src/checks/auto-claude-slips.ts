@@ -1,0 +1,107 @@
+// Mistakes of spelling and quoting, found by walking a value beside its schema.
+import { isData, type Data, type DataPath } from '../model/data.ts'
+import type { Block, Finding, Range } from '../model/document.ts'
+import { nearest } from '../model/names.ts'
+
+export interface Shape {
+  type?: string
+  const?: string
+  enum?: string[]
+  items?: Shape
+  properties?: Record<string, Shape>
+}
+
+const fold = (word: string) => word.toLowerCase().replace(/[-_ ]/g, '')
+
+/** The block's data as it was meant, the slips in it, and where each value was typed. */
+export function correctSlips(text: string, block: Block, root: Shape) {
+  const slips: Finding[] = []
+  const typedPaths = new Map<string, DataPath>()
+  const typedAt = ({ start, end }: Range) => text.slice(start, end)
+  const respell = (range: Range, word: string) => {
+    const mark = /^["']?/.exec(typedAt(range))![0]
+    return [{ ...range, text: mark + word + mark }]
+  }
+
+  function scalar(value: unknown, shape: Shape, range: Range, name: string): unknown {
+    const typed = typedAt(range)
+    const retype = (literal: string, expected: string) => {
+      const message = `"${name}" must be ${expected}. Write ${literal}.`
+      slips.push({ range, message, severity: 'error', fix: [{ ...range, text: literal }] })
+    }
+    if (shape.type === 'string' && /^\d+(?:\.\d+)?$/.test(typed)) {
+      const meant = Number(shape.const) === Number(typed) ? shape.const! : typed
+      retype(block.syntax === 'json' ? `"${meant}"` : `'${meant}'`, 'a string, not a number')
+      return meant
+    }
+    if (typeof value !== 'string' || typed.replace(/^(["'])(.*)\1$/, '$2') !== value) return value
+    if (shape.type === 'boolean' && /^(?:true|false)$/i.test(value)) {
+      retype(value.toLowerCase(), 'true or false, not a string')
+      return value.toLowerCase() === 'true'
+    }
+    if (shape.type === 'boolean' && /^(?:yes|no|on|off)$/i.test(value)) {
+      const meant = /^(?:yes|on)$/i.test(value)
+      const edits = [{ ...range, text: String(meant) }]
+      const message = `"${name}" must be true or false, not "${value}".`
+      const suggestions = [{ description: `Change to ${meant}`, edits }]
+      slips.push({ range, message, severity: 'error', suggestions })
+      return meant
+    }
+    if (shape.type === 'integer' && /^(?:0|[1-9]\d{0,14})$/.test(value)) {
+      retype(value, 'a whole number, not a string')
+      return Number(value)
+    }
+    const word = shape.enum?.find((each) => fold(each) === fold(value))
+    if (!word || word === value) return value
+    const message = `"${value}" is spelt "${word}".`
+    slips.push({ range, message, severity: 'warning', fix: respell(range, word) })
+    return word
+  }
+
+  /** The standard spelling of a key, where it is clear and not taken. */
+  function keyOf(key: string, data: Data, known: string[], range: Range, isRoot: boolean): string {
+    const standard = known.find((each) => fold(each) === fold(key))
+    if (standard === key) return key
+    if (standard) {
+      const isAlone = Object.keys(data).every((each) => each === key || fold(each) !== fold(key))
+      const slip: Finding = isAlone
+        ? { range, message: `"${key}" is spelt "${standard}".`, fix: respell(range, standard) }
+        : { range, message: `"${key}" is a second spelling of "${standard}". Keep only one.` }
+      slips.push({ ...slip, severity: 'warning' })
+      return isAlone ? standard : key
+    }
+    // Unknown keys are legal, so only one that is close to a missing key is worth a word.
+    const missing = known.filter((each) => !Object.hasOwn(data, each))
+    const match = isRoot ? undefined : nearest(key, missing)
+    if (match) {
+      const message = `Unknown key "${key}". Did you mean "${match}"?`
+      const suggestions = [{ description: `Change to "${match}"`, edits: respell(range, match) }]
+      slips.push({ range, message, severity: 'warning', suggestions })
+    }
+    return key
+  }
+
+  function visit(value: unknown, shape: Shape, typedPath: DataPath, path: DataPath): unknown {
+    typedPaths.set(path.join('\0'), typedPath)
+    const { items, properties } = shape
+    if (Array.isArray(value) && items) {
+      return value.map((item, at) => visit(item, items, [...typedPath, at], [...path, at]))
+    }
+    if (isData(value) && properties) {
+      const known = Object.keys(properties)
+      const entries = Object.entries(value).flatMap(([typed, child]) => {
+        const range = block.locate([...typedPath, typed])?.key
+        const key = range ? keyOf(typed, value, known, range, path.length === 0) : typed
+        if (!known.includes(key)) return []
+        return [[key, visit(child, properties[key]!, [...typedPath, typed], [...path, key])]]
+      })
+      return Object.fromEntries(entries)
+    }
+    const range = block.locate(typedPath)?.value
+    return range ? scalar(value, shape, range, path.join('.')) : value
+  }
+
+  const data = visit(block.data, root, [], []) as Data
+  const locate: Block['locate'] = (path) => block.locate(typedPaths.get(path.join('\0')) ?? path)
+  return { data, slips, locate }
+}

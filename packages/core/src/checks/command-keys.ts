@@ -1,0 +1,23 @@
+import { quote } from '../document/index.ts'
+import { isData, type DataPath } from '../model/data.ts'
+import type { Block, Finding } from '../model/document.ts'
+
+const keyPaths = (value: unknown, path: DataPath): DataPath[] =>
+  isData(value) ? Object.keys(value).map((key) => [...path, key]) : []
+
+/** AIOX's specification lists `- command {arg}: text` as wrong, though YAML itself allows it. */
+export function unquotedCommandKeys(text: string, block: Block): Finding[] {
+  const commands = isData(block.data) ? block.data.commands : undefined
+  const paths = Array.isArray(commands)
+    ? commands.flatMap((command, index) => keyPaths(command, ['commands', index]))
+    : keyPaths(commands, ['commands'])
+  return paths.flatMap((path): Finding[] => {
+    const range = block.locate(path)?.key
+    const key = String(path.at(-1))
+    if (!range || !/[{}]/.test(key) || text.slice(range.start, range.end) !== key) return []
+    if (block.problems.some((problem) => problem.range.start === range.start)) return []
+    const message = 'AIOX requires quotes around a command with braces. Quote this key.'
+    const quoted = key.includes("'") ? quote(key, 'yaml') : `'${key}'`
+    return [{ range, message, severity: 'warning', fix: [{ ...range, text: quoted }] }]
+  })
+}

@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Check } from '../model/check.ts'
+import type { Document, Finding, Range } from '../model/document.ts'
+import { firstLine, type Header } from '../model/source.ts'
+
+const FEWEST = 2
+const MOST = 8
+
+export const teamSize: Check = {
+  name: 'team-size',
+  description: `Require a team to have ${FEWEST} to ${MOST} distinct agents`,
+  severity: 'error',
+  recommended: 'error',
+  fixable: true,
+  suggests: true,
+  run({ document, extension, header }) {
+    if (extension?.kind !== 'team' || !header) return []
+    const { members } = extension
+    const written = header.data.agents
+    // Members that cannot be read are for `valid-schema` to report.
+    if (!Array.isArray(written) || written.length !== members.length) return []
+
+    const findings: Finding[] = []
+    const seen = new Map<string, number[]>()
+    const whole = header.locate(['agents'])?.key ?? firstLine(document)
+    for (const [index, { agent, role }] of members.entries()) {
+      if (!agent) continue
+      const earlier = seen.get(agent)
+      if (!earlier) {
+        seen.set(agent, [index])
+        continue
+      }
+      const range = header.locate(['agents', index, 'agent'])?.value ?? whole
+      if (earlier.some((other) => isDeepStrictEqual(written[other], written[index]))) {
+        const message = `"${agent}" is listed twice. Remove this entry.`
+        findings.push({ range, message, severity: 'warning', ...removal(document, header, index) })
+        continue
+      }
+      const firstRole = members[earlier[0]!]!.role
+      const how =
+        role && firstRole && role !== firstRole
+          ? `as ${firstRole} and as ${role}`
+          : 'with different details'
+      const message = `"${agent}" is listed twice, ${how}. Merge the entries into one.`
+      findings.push({ range, message, severity: 'warning' })
+      earlier.push(index)
+    }
+
+    const size = seen.size + members.filter(({ agent }) => !agent).length
+    if (size >= FEWEST && size <= MOST) return findings
+    const advice =
+      size < FEWEST ? `Add ${FEWEST - size}` : `Remove ${size - MOST}, or split the team`
+    const message = `A team needs ${FEWEST} to ${MOST} distinct agents, and this one has ${size}. ${advice}.`
+    return [{ range: whole, message }, ...findings]
+  },
+}
+
+/** Only a suggestion where a comment or an anchor would go with the entry. */
+function removal({ text, block }: Document, { locate }: Header, index: number): Partial<Finding> {
+  const [list, previous, entry] = [[], [index - 1], [index]].map(
+    (below) => locate(['agents', ...below])?.value,
+  )
+  if (!list || !previous || !entry) return {}
+  const endOf = ({ start, end }: Range) => start + text.slice(start, end).trimEnd().length
+  const range = { start: endOf(previous), end: endOf(entry) }
+  if (text[list.start] !== '[') {
+    const dash = text.slice(range.start, entry.start).search(/(?:\r\n?|\n)[ \t]*-(?:\s|$)/)
+    if (dash < 0) return {}
+    range.start += dash
+    range.end += text.slice(range.end).search(/\r|\n|$/)
+  }
+  const removed = text.slice(range.start, range.end)
+  const losesMore =
+    block?.syntax === 'json'
+      ? removed.replace(/"(?:[^"\\]|\\.)*"/g, '').includes('/')
+      : /\s#|[\s,[{]&\S/.test(removed)
+  const edits = [{ ...range, text: '' }]
+  return losesMore ? { suggestions: [{ description: 'Remove this entry', edits }] } : { fix: edits }
+}
