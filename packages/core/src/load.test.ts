@@ -34,7 +34,7 @@ describe('discovery', () => {
       'tools/build.json': '{ broken',
     })
     expect(ids).toEqual(['a', 'git-sync', 'kit', 'tabs', 'b', 'flat'])
-    expect(found).toEqual([])
+    expect(found).toEqual(['info require-description'])
   })
 
   test('honours include, exclude, kinds and our own output', () => {
@@ -92,14 +92,16 @@ describe('reading', () => {
     ['allowed-tools: [Read]', ['Read']],
   ])('tools from %j', (lines, tools) => {
     const { first, found } = agent(lines)
-    expect([first.tools, found]).toEqual([tools, []])
+    const warnings = /^(?:Tools|allowed-tools):/.test(lines) ? ['warning no-unknown-key'] : []
+    expect([first.tools, found]).toEqual([tools, warnings])
   })
 
   test.each(['tools:', 'tools: 3', 'tools: { Read: true }', 'allowed_tools: false'])(
     '%j is an error, never every tool',
     (lines) => {
       const { ids, invalid, found } = agent(lines)
-      expect([ids, invalid, found]).toEqual([[], ['agents/a.md'], ['error valid-schema']])
+      const errors = found.filter((each) => each.startsWith('error'))
+      expect([ids, invalid, errors]).toEqual([[], ['agents/a.md'], ['error valid-schema']])
     },
   )
 
@@ -144,7 +146,7 @@ describe('reading', () => {
       '',
       'Sorts imports.',
     ])
-    expect(found).toEqual(['warning require-description'])
+    expect(found).toEqual(['info require-description', 'warning require-description'])
   })
 
   test.each([

@@ -1,5 +1,18 @@
+import { addFrontmatter, fillField } from '../document/field-edits.ts'
 import type { Check } from '../model/check.ts'
+import { isData } from '../model/data.ts'
+import type { Document, Finding, TextEdit } from '../model/document.ts'
+import type { Extension, Kind } from '../model/extension.ts'
+import { toKebabCase } from '../model/names.ts'
 import { firstLine } from '../model/source.ts'
+import { foldKey, slipsIn } from './keys.ts'
+
+const DESCRIBED: Kind[] = ['agent', 'skill', 'command', 'behavior']
+
+const PLACEHOLDER =
+  /^\W*(?:(?:todo|tbd|fixme|wip|xxx)(?:\W*$|\s*[:-])|lorem ipsum|(?:placeholder|coming soon|description)\W*$|(?:your |add a )?description (?:goes )?here)|^(?:\[[^\]]*\]|\{.*\}|\$\w+|\P{L}*)$/iu
+/** It leads in to a list, or has a gap for the user's input. */
+const INCOMPLETE = /:\**$|\$ARGUMENTS|\$\{input:|\{\{/
 
 export const requireDescription: Check = {
   name: 'require-description',
@@ -7,18 +20,44 @@ export const requireDescription: Check = {
   severity: 'warning',
   recommended: 'error',
   fixable: true,
-  run({ document, extension, header }) {
-    if (!header || (extension?.kind !== 'agent' && extension?.kind !== 'skill')) return []
+  suggests: true,
+  run(source) {
+    const { document, extension, header, standIn } = source
+    if (!header || !extension || !DESCRIBED.includes(extension.kind)) return []
+    const { kind, id, description } = extension
     const written = header.data.description
     // A value of another type is for `valid-schema` to report.
     const isBlank = written === undefined || (typeof written === 'string' && !written.trim())
-    if (!isBlank) return []
+    if (!isBlank || (description && !standIn)) return []
 
-    const range = header.locate(['description'])?.key ?? firstLine(document)
-    const missing = `This ${extension.kind} has no ${document.block ? 'description' : 'frontmatter'}`
-    const advice = 'Add a "description" that says what it does and when to use it.'
-    return extension.description
-      ? [{ range, message: `${missing}, so its opening words describe it. ${advice}` }]
-      : [{ range, message: `${missing}, and no text to describe it. ${advice}`, severity: 'error' }]
+    const hasWords = standIn === 'paragraph' || standIn === 'title'
+    const missing = `This ${kind} has no ${document.block ? 'description' : 'frontmatter'}`
+    const result = hasWords ? 'so its opening words describe it' : 'and no text to describe it'
+    const finding: Finding = {
+      range: header.locate(['description'])?.key ?? firstLine(document),
+      message: `${missing}, ${result}. Add a "description" that says what it does and when to use it.`,
+      // A person picks a command by its name, so it works without one.
+      severity: kind === 'command' ? 'info' : description ? 'warning' : 'error',
+    }
+    const saysNothing =
+      !hasWords || PLACEHOLDER.test(description) || toKebabCase(description) === id
+    // The author's own text is under a misspelt key, and a second description would bury it.
+    const isMisspelt = slipsIn(source).some(({ meant }) => meant === 'description')
+    const edits = saysNothing || isMisspelt ? undefined : describe(document, extension)
+    if (!edits) return [finding]
+    if (standIn === 'paragraph' && !INCOMPLETE.test(description))
+      return [{ ...finding, fix: edits }]
+    return [{ ...finding, suggestions: [{ description: `Use its opening ${standIn}`, edits }] }]
   },
+}
+
+function describe(document: Document, extension: Extension): TextEdit[] | undefined {
+  const { kind, id, description, platform } = extension
+  if (!document.block) {
+    const needsName = kind !== 'command' && platform !== 'copilot'
+    return addFrontmatter(document, { ...(needsName && { name: id }), description })
+  }
+  const keys = isData(document.block.data) ? Object.keys(document.block.data) : []
+  const typed = keys.find((key) => foldKey(key) === 'description')
+  return fillField(document, typed ?? 'description', description)
 }

@@ -7,7 +7,7 @@ import type { COMMON } from './fields/common.ts'
 import type { Fields, Values } from './fields/table.ts'
 import { fold } from './fields/values.ts'
 import { originOf } from './origin.ts'
-import { summarize } from './summary.ts'
+import { opening, summarize } from './summary.ts'
 
 /** The fields that a kind adds to the common ones, after a dialect has translated them. */
 export type Own = Values<typeof COMMON> &
@@ -77,7 +77,13 @@ export function define(
     }),
   }
   const extension = defined({ ...values, ...common }) as Extension
-  return { document, placement, extension, header, schema: own.kind }
+  const standIn = own.description || !common.description ? undefined : standInOf(document)
+  return { document, placement, extension, header, schema: own.kind, standIn }
+}
+
+function standInOf({ body }: Document): Source['standIn'] {
+  const { paragraph, title } = opening(body)
+  return paragraph ? 'paragraph' : title ? 'title' : 'id'
 }
 
 function describe(kind: Own['kind'], { body }: Document, id: string): string {

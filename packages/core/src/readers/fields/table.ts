@@ -35,11 +35,13 @@ export interface Fields<T extends Table> {
 export function readFields<T extends Table>(document: Document, table: T): Fields<T> {
   const { block } = document
   const written = isData(block?.data) ? block.data : {}
-  const typedKeys = new Map<string | number | undefined, string>()
+  const typedKeys = new Map<string, string>()
   const header: Header = {
     data: {},
-    locate: (path) =>
-      block?.locate(typedKeys.has(path[0]) ? [typedKeys.get(path[0])!, ...path.slice(1)] : path),
+    locate(path) {
+      const typedKey = typedKeys.get(String(path[0]))
+      return block?.locate(typedKey === undefined ? path : [typedKey, ...path.slice(1)])
+    },
     understood: [],
     faults: [],
   }
@@ -74,6 +76,8 @@ export function readFields<T extends Table>(document: Document, table: T): Field
     // A second spelling of a key must not replace the one that was read.
     if (value !== null && !typedKeys.has(key) && key !== '__proto__') header.data[key] = value
   }
+  const standard = Object.entries(table).map(([name, { key = name }]) => key)
+  header.keys = { standard, read: typedKeys, unread: [...rest.keys()] }
   return { values: values as Values<T>, rest: Object.fromEntries(rest), places, header }
 }
 

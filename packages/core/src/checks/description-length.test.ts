@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest'
+import { runCheck } from '../../../../test/support/checks.ts'
+import { markdown } from '../../../../test/support/project.ts'
+
+const check = (path, text, others = {}) =>
+  runCheck('description-length', { [path]: text, ...others })
+
+test.each([
+  [0, 0],
+  [9, 1],
+  [10, 0],
+  [500, 0],
+  [501, 1],
+])('%i characters give %i findings', (length, count) => {
+  expect(check('agents/qa.md', markdown(`description: ${'🙂'.repeat(length)}`))).toHaveLength(count)
+})

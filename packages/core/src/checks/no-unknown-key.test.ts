@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest'
+import { runCheck } from '../../../../test/support/checks.ts'
+import { markdown } from '../../../../test/support/project.ts'
+
+const check = (path, text, others = {}) => runCheck('no-unknown-key', { [path]: text, ...others })
+const AGENT = 'agents/qa.md'
+const COMMAND = 'commands/go.md'
+
+test.each([
+  [AGENT, 'Description', 'description'],
+  [AGENT, 'allowed-tools', 'tools'],
+  [AGENT, 'disallowed-tools', 'disallowedTools'],
+  [AGENT, 'initial_prompt', 'initialPrompt'],
+  [COMMAND, 'allowedTools', 'allowed-tools'],
+])('in %s, fixes %s to %s', (path, typed, meant) => {
+  expect(check(path, markdown(`${typed}: Read`))).toMatchObject([
+    { text: typed, fixed: markdown(`${meant}: Read`) },
+  ])
+})
+
+test.each([
+  [AGENT, 'tool', 'tools'],
+  [AGENT, 'descripton', 'description'],
+  [AGENT, 'modle', 'model'],
+  [COMMAND, 'tools', 'allowed-tools'],
+])('in %s, suggests for %s', (path, typed, meant) => {
+  expect(check(path, markdown(`${typed}: Read`))).toMatchObject([
+    { fixed: undefined, suggested: [markdown(`${meant}: Read`)] },
+  ])
+})
+
+test('says what the mistake costs', () => {
+  expect(check(AGENT, markdown('tool: Read'))[0].message).toContain('the agent gets every tool')
+})
+
+test('does not rename a key to one that is there', () => {
+  expect(check(AGENT, markdown('tools: Read\nallowed-tools: Bash'))).toMatchObject([
+    { text: 'allowed-tools', fixed: undefined, suggested: [] },
+  ])
+})
+
+test.each([
+  'orchestration: true',
+  'mode: subagent',
+  'memory: user',
+  'readOnly: true',
+  'tags: [a]',
+  'roles: [a]',
+  'metadata: { triggers: [a] }',
+])('accepts %j', (header) => {
+  expect(check(AGENT, markdown(header))).toEqual([])
+})

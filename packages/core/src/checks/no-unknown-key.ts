@@ -1,0 +1,96 @@
+import { replaceWord } from '../document/field-edits.ts'
+import type { Check } from '../model/check.ts'
+import type { Finding } from '../model/document.ts'
+import type { Kind } from '../model/extension.ts'
+import type { Source } from '../model/source.ts'
+import { foldKey, isClientKey, slipsIn } from './keys.ts'
+
+/** What happens without the key. */
+const CONSEQUENCES: Record<string, string> = {
+  'agent tools': 'the agent gets every tool',
+  'agent readonly': 'the agent may write',
+  'rule paths': 'the rule is not limited to those files',
+  'allowed-tools': 'these tools are not approved in advance',
+  'disallowed-tools': 'these tools stay available',
+  disallowedTools: 'these tools stay available',
+  'disable-model-invocation': 'the model may still run this by itself',
+  description: 'this text does not describe it',
+  model: 'the default model is used',
+  platforms: 'it is built for every target',
+}
+
+/** The specification's spelling, where a client has another. */
+const ALSO_STANDARD = new Set(['readOnly'])
+
+export const noUnknownKey: Check = {
+  name: 'no-unknown-key',
+  description: 'Disallow misspelt and misplaced keys',
+  severity: 'warning',
+  recommended: 'error',
+  fixable: true,
+  suggests: true,
+  run(source) {
+    if (!source.extension || !source.header?.keys) return []
+    const { read, unread } = source.header.keys
+    return [...misspelt(source), ...respelt(source, read), ...shadowed(source, read, unread)]
+  },
+}
+
+function consequence(kind: Kind, key: string): string {
+  const text = CONSEQUENCES[`${kind} ${key}`] ?? CONSEQUENCES[key]
+  return typeof text === 'string' ? `, so ${text}` : ''
+}
+
+const isAllowedTools = (key: string) => foldKey(key) === 'allowedtools'
+
+function report(
+  { document }: Source,
+  typed: string,
+  message: string,
+  rename?: { meant: string; isCertain: boolean },
+): Finding[] {
+  const range = document.block?.locate([typed])?.key
+  if (!range) return []
+  if (!rename) return [{ range, message }]
+  const edits = replaceWord(document, range, rename.meant)
+  if (rename.isCertain) return [{ range, message, fix: edits }]
+  return [{ range, message, suggestions: [{ description: `Change to "${rename.meant}"`, edits }] }]
+}
+
+function misspelt(source: Source): Finding[] {
+  const slips = slipsIn(source)
+  return slips.flatMap(({ typed, meant, isCertain }) => {
+    const message = `"${typed}" is ignored${consequence(source.placement.kind, meant)}. Did you mean "${meant}"?`
+    const hasRival = slips.some((other) => other.meant === meant && other.typed !== typed)
+    return report(source, typed, message, { meant, isCertain: isCertain && !hasRival })
+  })
+}
+
+/** Keys that a build understands, and that a client reading the same file does not. */
+function respelt(source: Source, read: Map<string, string>): Finding[] {
+  const { kind } = source.placement
+  return [...read].flatMap(([meant, typed]) => {
+    if (kind === 'command' && typed === 'tools' && source.extension?.platform === 'claude') {
+      if (read.has('allowed-tools')) return []
+      const message = `"tools" on a command neither limits nor approves tools. Did you mean "allowed-tools"?`
+      return report(source, typed, message, { meant: 'allowed-tools', isCertain: false })
+    }
+    if (typed === meant || ALSO_STANDARD.has(typed) || isClientKey(kind, typed)) return []
+    const isMisplaced = kind === 'agent' && isAllowedTools(typed)
+    if (!isMisplaced && foldKey(typed) !== foldKey(meant)) return []
+    const message = `A client that reads this file ignores "${typed}"${consequence(kind, meant)}. Write "${meant}".`
+    return report(source, typed, message, { meant, isCertain: true })
+  })
+}
+
+/** A second spelling of a key that is already there. */
+function shadowed(source: Source, read: Map<string, string>, unread: string[]): Finding[] {
+  const { kind } = source.placement
+  return unread.flatMap((typed) => {
+    if (isClientKey(kind, typed)) return []
+    const meant = kind === 'agent' && isAllowedTools(typed) ? 'tools' : foldKey(typed)
+    const winner = [...read].find(([key]) => foldKey(key) === meant)?.[1]
+    if (!winner) return []
+    return report(source, typed, `"${typed}" is ignored beside "${winner}". Keep one of them.`)
+  })
+}
