@@ -150,7 +150,7 @@ describe.each([
     }
   })
 
-  test('the rules report the same under other languages, in either order', async () => {
+  test('the rules report the same under other languages', async () => {
     const root = project({
       'agents/qa.md': BROKEN,
       'teams/a.json': { name: 'A', slug: 'Not Kebab', agents: 3 },
@@ -167,9 +167,11 @@ describe.each([
       yml.configs.recommended,
     ]
     const alone = await lint(root, [recommended])
+    // ESLint 10 refuses to run Markdown rules under another language, so that plugin comes last.
+    const [prose, ...data] = others
     for (const config of [
       [recommended, others],
-      [others, recommended],
+      [data, recommended, prose],
     ]) {
       const found = await lint(root, config)
       for (const [file, messages] of Object.entries(alone)) {

@@ -12,6 +12,7 @@ import { childOf, foldersAbove } from './model/paths.ts'
 import { recordedOutput } from './output/index.ts'
 
 const ESLINT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((end) => `eslint.config.${end}`)
+const DEFINITION = /\.(?:mdc?|ya?ml|json)$/i
 const RECORD_FOLDER = '.agentmill'
 
 /** An editor keeps ESLint running for days, so what was learnt of the disk must expire. */
@@ -97,16 +98,15 @@ export function placeFile(file: string, cwd: string) {
 export function fingerprint(workspace: string): string {
   // Findings stored under a new fingerprint must not come from an older view of the disk.
   memory = emptyMemory()
+  const config = defaultsAt(workspace)
+  if (!config) return 'removed'
   const hash = createHash('sha256')
-  const tree = openTree(defaultsAt(workspace)!, new Set())
+  const tree = openTree(config, new Set())
   for (const { name, path: relative } of tree.walk('', ({ name }) => name !== '.eslintcache')) {
     const file = tree.absolute(relative)
     hash.update(`\0${relative}\0`)
-    if (
-      name !== CONFIG_FILE &&
-      !(/\.(?:mdc?|ya?ml|json)$/i.test(name) && placeFile(file, workspace))
-    )
-      continue
+    const isRead = name === CONFIG_FILE || (DEFINITION.test(name) && placeFile(file, workspace))
+    if (!isRead) continue
     try {
       hash.update(fs.readFileSync(file))
     } catch {

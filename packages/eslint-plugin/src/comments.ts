@@ -47,7 +47,9 @@ function markdownComments(text: string): Comment[] {
     parts.push(htmlComments(text, { start, end: outer.start }))
     // Most fences are samples. `--fix` would delete a sample's own directive as unused.
     if (/^ya?ml\b/i.test(info)) {
-      parts.push(yamlComments(text, content).filter(({ value }) => /agentmill(?:-yml)?\//.test(value)))
+      parts.push(
+        yamlComments(text, content).filter(({ value }) => /agentmill(?:-yml)?\//.test(value)),
+      )
     }
     start = outer.end
   }
