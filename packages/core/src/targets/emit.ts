@@ -76,6 +76,18 @@ function render(tree: Tree, extension: Extension, name: string): Job {
       take(skill, 'activation')
       return asSkill(skill, name, reason)
     }
+    case 'team': {
+      const job = startJob(tree, extension)
+      report(job, {
+        code: 'not-built',
+        field: [],
+        topic: 'team omitted',
+        message: `Skipped: a team is checked, but not built for ${tree.platform.title}.`,
+        severity: 'info',
+      })
+      waiveFields(job)
+      return job
+    }
     default: {
       const job = startJob(tree, extension)
       report(job, {

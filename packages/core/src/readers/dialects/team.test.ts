@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { compileFor } from '../../../../../test/support/compile.ts'
 import { parseDocument } from '../../document/index.ts'
 import { readSource } from '../index.ts'
 
@@ -27,4 +28,10 @@ test.each(['name: Support\nslug: support\nagents: [Ann, Bo]', '- a\n- b', 'peopl
 
 test('keeps a team that does not parse, for its errors', () => {
   expect(read('agents: [{ agent: a').document.block.problems).not.toEqual([])
+})
+
+test('gives a notice in a build', async () => {
+  const agents = ['a', 'b'].map((agent) => ({ agent, role: 'lead' }))
+  const { withCode } = await compileFor('claude', { 'teams/crew.json': { name: 'Crew', agents } })
+  expect(withCode('not-built')).toMatchObject([{ severity: 'info', path: 'teams/crew.json' }])
 })
