@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import js from '@eslint/js'
+import agentmill from 'agentmill/eslint'
 import { defineConfig, globalIgnores } from 'eslint/config'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
@@ -50,7 +51,8 @@ function mayImport(folder, others) {
 
 export default defineConfig(
   globalIgnores(['**/dist', '**/dist-agents', 'coverage', '.clients', 'test/fixtures']),
-  js.configs.recommended,
+  agentmill.configs.recommended,
+  { files: ['**/*.{js,cjs,mjs,ts}'], extends: [js.configs.recommended] },
   {
     languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: 'error' },

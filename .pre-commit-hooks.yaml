@@ -1,0 +1,17 @@
+# Both hooks run the project's own installation, so its lockfile decides the versions.
+- id: agentmill-lint
+  name: Lint agent sources
+  description: Runs eslint --fix on staged Markdown, YAML and JSON.
+  entry: npx --no -- eslint --fix --no-warn-ignored
+  language: system
+  files: \.(md|mdc|ya?ml|jsonc?)$
+  require_serial: true
+
+- id: agentmill-build
+  name: Build agent sources
+  description: Runs agentmill build on the whole project.
+  entry: npx --no -- agentmill build
+  language: system
+  pass_filenames: false
+  # A deleted source, or a script of a skill, changes the output too.
+  always_run: true
