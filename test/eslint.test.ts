@@ -25,7 +25,7 @@ import {
 const { recommended, strict } = agentmill.configs
 const BROKEN = markdown('name: qa\ndescription: Use when: tests fail')
 const GOOD = markdown('name: qa\ndescription: "Use when: tests fail"')
-const BROKEN_TEAM = '{ "name": "Core", "slug": "core", "agents": ["a", "b"], }\n'
+const BROKEN_TEAM = '{ "name": "Core", "slug": "core", "agents": [{ "agent": "qa" }], }\n'
 const ONLY_SYNTAX = {
   rules: Object.fromEntries(
     CHECKS.filter(({ name }) => name !== 'valid-yaml').map(({ name }) => [`agentmill/${name}`, 0]),
@@ -180,6 +180,12 @@ describe.each([
         expect(places(ours)).toEqual(places(messages))
       }
     }
+  })
+
+  test('the stylistic preset adds to the others', async () => {
+    const root = project({ 'agents/qa.md': BROKEN.replace('name: qa', 'name:   qa') })
+    await lint(root, [recommended, agentmill.configs.stylistic], { fix: true })
+    expect(readTree(root)['agents/qa.md']).toBe(GOOD)
   })
 
   test('--cache holds until a file appears or a definition changes', async () => {

@@ -7,6 +7,7 @@ import { checkContext } from './context.ts'
 import { classify } from './discover/classify.ts'
 import { layoutOf } from './discover/layout.ts'
 import { openTree } from './discover/tree.ts'
+import type { Document } from './model/document.ts'
 import { memoized } from './model/lazy.ts'
 import { childOf, foldersAbove } from './model/paths.ts'
 import { recordedOutput } from './output/index.ts'
@@ -22,7 +23,7 @@ const MAX_AGE_MS = 30_000
 const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
 
 /** A build reports the config file's mistakes; lint goes on without that file. */
-export function openProject(start: string) {
+function openProject(start: string) {
   const config = resolveConfig({ root: start }).config ?? defaultsAt(start)!
   // Any folder can hold a build's record: each package of a monorepo has its own output.
   const recordedIn = memoized((folder: string) =>
@@ -39,6 +40,8 @@ export function openProject(start: string) {
     tree,
     layout: layoutOf(tree, config.kinds),
     context: checkContext(config, tree, true),
+    /** Parsed to choose the files to lint, and kept for when their turn comes. */
+    parsed: new Map<string, Document>(),
   }
 }
 
@@ -88,10 +91,10 @@ export function workspaceOf(file: string, cwd: string): string {
 
 /** What an absolute path would define, unless it is excluded or generated. Parses nothing. */
 export function placeFile(file: string, cwd: string) {
-  const { tree, layout, context } = recall().project(projectRoot(path.dirname(file), cwd))
+  const { tree, layout, context, parsed } = recall().project(projectRoot(path.dirname(file), cwd))
   const relative = tree.relative(file)
   const placement = tree.isLeftOut(relative) ? undefined : classify(relative, layout)
-  return placement && { path: relative, placement, context }
+  return placement && { path: relative, placement, context, parsed }
 }
 
 /** Changes with the list of files and with the bytes of any definition or config file. */

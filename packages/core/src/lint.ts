@@ -41,7 +41,9 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
   const place = placeFile(absolute, cwd)
   if (!place) return undefined
   const bytes = misreadBytes(absolute, text)
-  const document = parseDocument(place.path, bytes ? decodeText(bytes) : text)
+  const content = bytes ? decodeText(bytes) : text
+  const known = place.parsed.get(place.path)
+  const document = known?.text === content ? known : parseDocument(place.path, content)
   const source = readSource(document, place.placement)
   if (!source || 'impostor' in source) return undefined
   const garbled = bytes && encodingProblem(bytes)
@@ -65,5 +67,8 @@ export function isLintable(file: string, cwd: string): boolean {
   if (/\.mdc?$/i.test(file)) return !isAboutItsFolder(place.path)
   const bytes = bytesOf(file)
   // A file that is not saved yet comes from an editor or from standard input.
-  return !bytes || openForLint(file, decodeText(bytes), cwd) !== undefined
+  if (!bytes) return true
+  const linted = openForLint(file, decodeText(bytes), cwd)
+  if (linted) place.parsed.set(place.path, linted.source.document)
+  return linted !== undefined
 }
