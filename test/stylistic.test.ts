@@ -11,7 +11,7 @@ const FILE = 'agents/qa.md'
 const BODY = 'Two spaces break a line.  \n\n\n\n#not a comment\n\n```yaml\nkey:    1\n```'
 const UNTIDY = markdown("name:   qa\n\n\n\n\ndescription: 'Tests'\ntools:\n      - Read", BODY)
 const TIDY = markdown('name: qa\n\n\ndescription: "Tests"\ntools:\n  - Read', BODY)
-const withRules = (rules) => [stylistic, { files: [FILE], rules }]
+const withRules = (rules) => [stylistic, { rules }]
 
 describe.each([
   ['10', ESLint],
@@ -46,8 +46,8 @@ describe.each([
   })
 
   test('fixes a YAML file', async () => {
-    const { output } = await lint('name:   qa\ndescription: Tests\n', { file: 'teams/qa.yaml' })
-    expect(output).toBe('name: qa\ndescription: Tests\n')
+    const { output } = await lint('name:   qa\nagents: [a, b]\n', { file: 'teams/qa.yaml' })
+    expect(output).toBe('name: qa\nagents: [a, b]\n')
   })
 
   test('fixes the fence that defines an agent, but for a disabled line, and no sample', async () => {
@@ -61,7 +61,7 @@ describe.each([
     ['broken YAML', FILE, markdown('name:   qa\ndescription: a: b')],
     ['a value cut short', FILE, markdown('name: qa\ndescription: Fix issue #12')],
     ['a Cursor header', '.cursor/rules/a.mdc', markdown("description:   'A'\nglobs: *.ts,*.js")],
-    ['JSON', 'teams/qa.json', '{"name":   "qa", "description": "Tests"}\n'],
+    ['JSON', 'teams/qa.json', '{"name":   "qa", "agents": ["a", "b"]}\n'],
     ['empty frontmatter', FILE, '---\n---\n\nTest.\n'],
     ['no frontmatter', FILE, `${BODY}\n`],
     [
