@@ -46,7 +46,7 @@ describe.each([
   })
 
   test('fixes a YAML file', async () => {
-    const { output } = await lint('name:   qa\nagents: [a, b]\n', { file: 'teams/qa.yaml' })
+    const { output } = await lint('name:   qa\nagents: [a, b]\n', { file: '.aiwg/teams/qa.yaml' })
     expect(output).toBe('name: qa\nagents: [a, b]\n')
   })
 
@@ -61,7 +61,7 @@ describe.each([
     ['broken YAML', FILE, markdown('name:   qa\ndescription: a: b')],
     ['a value cut short', FILE, markdown('name: qa\ndescription: Fix issue #12')],
     ['a Cursor header', '.cursor/rules/a.mdc', markdown("description:   'A'\nglobs: *.ts,*.js")],
-    ['JSON', 'teams/qa.json', '{"name":   "qa", "agents": ["a", "b"]}\n'],
+    ['JSON', '.aiwg/teams/qa.json', '{"name":   "qa", "agents": ["a", "b"]}\n'],
     ['empty frontmatter', FILE, '---\n---\n\nTest.\n'],
     ['no frontmatter', FILE, `${BODY}\n`],
     [
