@@ -17,7 +17,7 @@ test.each([
   ['name: qa # id\nmodel: opus', 'name: qa # id\ndescription: Do the work.\nmodel: opus'],
   ['  model: opus', '  model: opus\n  description: Do the work.'],
   ['description:', 'description: Do the work.'],
-  ['description: # later', 'description: Do the work. # later'],
+  ['description: # later', 'description: Do the work.  # later'],
   ['Description: "  "', 'Description: Do the work.'],
   ['description: ~', 'description: Do the work.'],
   ['description: >-\nmodel: opus', 'description: Do the work.\nmodel: opus'],

@@ -50,7 +50,9 @@ function fillBlank(text: string, block: Block, name: string, written: string) {
   const { length } = /^[|>][-+\d]*/.exec(typed)?.[0] ?? typed.trimEnd()
   if (length > 0) return { start: value.start, end: value.start + length, text: written }
   const afterColon = text.indexOf(':', key.end) + 1
-  return { start: afterColon, end: afterColon, text: ` ${written}` }
+  // A comment one space behind prose would look like part of it.
+  const gap = text.startsWith(' #', afterColon) ? ' ' : ''
+  return { start: afterColon, end: afterColon, text: ` ${written}${gap}` }
 }
 
 /** Under `name`, where readers look for it, or else last. */

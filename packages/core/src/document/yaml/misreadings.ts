@@ -30,7 +30,7 @@ function cutAtHash(text: string, { data, value }: Node, name: string, isRepaired
   // People set a comment off with a space after the hash, and often with several before it.
   const hugsWord = /^[ \t]+#[^\s#]/.test(tail)
   const isCut = PROSE_KEY.test(name)
-    ? hugsWord || (typed !== '' && tail.startsWith(' #'))
+    ? hugsWord || (typed !== '' && tail.startsWith(' #') && !HINT_KEY.test(name))
     : hugsWord && (typed === '' || (typeof data === 'string' && /[^,] /.test(typed)))
   if (!isCut) return undefined
 
