@@ -29,6 +29,9 @@ function toOptions({ flags, positionals }: BuildInput): Options {
     outDir: flags['out-dir'],
     failOnWarning: flags['fail-on-warning'],
     skipInvalid: flags['skip-invalid'],
+    install: flags.install,
+    force: flags.force,
+    check: flags.check,
   }
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
 }

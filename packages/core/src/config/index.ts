@@ -34,6 +34,9 @@ const DEFAULTS = {
   marketplace: {},
   failOnWarning: false,
   skipInvalid: false,
+  install: false,
+  force: false,
+  check: false,
 } satisfies Options
 
 /** Lays the caller's options over the config file's, and those over the defaults. */

@@ -22,6 +22,12 @@ export interface Options {
   failOnWarning?: boolean
   /** Report a broken source, keep its last output and build the rest. Default: `false`. */
   skipInvalid?: boolean
+  /** Write into the project itself, where the clients look. Default: `false`. */
+  install?: boolean
+  /** Replace files that were written or edited by hand, keeping a backup. Default: `false`. */
+  force?: boolean
+  /** Write nothing, and fail if the output is not up to date. Default: `false`. */
+  check?: boolean
 }
 
 /** The config file with the caller's options laid over it, checked and with defaults filled in. */
@@ -39,6 +45,9 @@ export interface Config {
   marketplace: NonNullable<Options['marketplace']>
   failOnWarning: boolean
   skipInvalid: boolean
+  install: boolean
+  force: boolean
+  check: boolean
   /** Which lists the caller gave itself. Output outside such a narrowed run is left alone. */
   narrowed: { sources: boolean; targets: boolean }
 }
