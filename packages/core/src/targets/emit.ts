@@ -1,113 +1,102 @@
-// Gives each definition the nearest form that a platform loads.
+// Renders definitions for the platforms that share one folder: one in a bundle, all in a project.
 import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import type { Extension } from '../model/extension.ts'
-import { invocationNames } from './invocation-names.ts'
-import { report, settingFor, startJob, take, type Job, type Piece, type Tree } from './job.ts'
-import { emitAgent, notePreloadedSkills } from './kinds/agent.ts'
-import { tryCommand } from './kinds/command.ts'
-import { tryRule } from './kinds/rule.ts'
-import { emitSkill, type SkillLike } from './kinds/skill.ts'
-import { reportLeftovers, waiveFields } from './leftovers.ts'
+import { invocationNames, reportRenamed } from './invocation-names.ts'
+import { isMeantFor, report, startJob, type Job, type Piece, type Tree } from './job.ts'
+import { adapt } from './kinds/index.ts'
+import { emitSkill, type SkillRequest } from './kinds/skill.ts'
+import { reportLeftovers } from './leftovers.ts'
+import type { Platform } from './platform.ts'
+import { loads } from './sharing/instructions.ts'
+import { chooseFolders } from './sharing/skill-folders.ts'
 
 export interface Emitted {
   pieces: Piece[]
   diagnostics: Diagnostic[]
 }
 
-export function isMeantFor({ platforms }: Extension, { platform }: Tree): boolean {
-  return (settingFor(platform, platforms) ?? platforms?.['*']) !== 'none'
-}
-
-function reportRenamed(job: Job, name: string) {
-  const { id, kind } = job.extension
-  if (name === id) return
+function reportAdaptation({ job, reason }: SkillRequest, name: string) {
+  const { kind } = job.extension
+  reportRenamed(job, name)
+  if (!reason) return
   report(job, {
     code: 'degraded',
-    field: ['id'],
-    topic: 'renamed',
-    message: `This ${kind} is called "${name}" in ${job.platform.title}, because "${id}" is too long or taken there.`,
+    field: [],
+    topic: 'written as skills',
+    message: `${job.platform.title} ${reason}, so this ${kind} becomes a skill.`,
+    severity: kind === 'agent' || kind === 'rule' ? 'warning' : 'info',
   })
 }
 
-function asSkill(job: Job<SkillLike>, name: string, reason?: string): Job {
-  const { kind } = job.extension
-  if (reason) {
+function emitSkills(
+  requests: SkillRequest[],
+  name: string,
+  native: Platform[],
+  excluded: Platform[],
+) {
+  for (const request of requests) reportAdaptation(request, name)
+  const jobs = requests.map(({ job }) => job)
+  const [first] = jobs
+  if (!first) return
+  if (first.prefix !== '') {
+    emitSkill(jobs, [first.platform.skill.folders[0]], name)
+    return
+  }
+  const isAgent = first.extension.kind === 'agent'
+  const groups = chooseFolders({
+    needing: jobs.map(({ platform }) => platform),
+    barred: isAgent ? [...native, ...excluded] : excluded,
+    served: isAgent ? [] : native,
+  })
+  for (const { folders, readers } of groups) {
+    emitSkill(
+      jobs.filter(({ platform }) => readers.includes(platform)),
+      folders,
+      name,
+    )
+  }
+}
+
+/** Reports the clients that will see a definition although it is not meant for them in this form. */
+function reportOnlookers(jobs: Job[], onlookers: Platform[], why: string) {
+  for (const platform of onlookers) {
+    const job = jobs.find(({ pieces }) => pieces.some(({ path }) => loads(platform, path)))
+    if (!job) continue
     report(job, {
       code: 'degraded',
-      field: [],
-      topic: 'written as skills',
-      message: `${job.platform.title} ${reason}, so this ${kind} becomes a skill.`,
-      severity: kind === 'command' ? 'info' : 'warning',
+      field: ['platforms'],
+      topic: 'also seen by other clients',
+      message: `${platform.title} reads where this is written for ${job.platform.title}, and so sees it ${why}.`,
     })
   }
-  reportRenamed(job, name)
-  emitSkill(job, job.platform.skill, name)
-  return job
 }
 
-function render(tree: Tree, extension: Extension, name: string): Job {
-  switch (extension.kind) {
-    case 'skill':
-      return asSkill(startJob(tree, extension), name)
-    case 'agent': {
-      const job = startJob(tree, extension)
-      if (tree.platform.agent) {
-        emitAgent(job, tree.platform.agent)
-        return job
-      }
-      notePreloadedSkills(job)
-      return asSkill(job, name, 'has no subagent files')
+function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
+  const native: Job[] = []
+  const requests: SkillRequest[] = []
+  const excluded: Platform[] = []
+  for (const tree of trees) {
+    if (!isMeantFor(extension, tree.platform)) {
+      excluded.push(tree.platform)
+      continue
     }
-    case 'command': {
-      const job = startJob(tree, extension)
-      const isBuiltIn = tree.platform.command?.builtIn?.includes(name)
-      const ownName = isBuiltIn ? `${name}-command` : name
-      const reason = tryCommand(job, ownName)
-      if (reason) return asSkill(startJob(tree, extension), name, reason)
-      reportRenamed(job, ownName)
-      return job
-    }
-    case 'rule': {
-      const job = startJob(tree, extension)
-      const reason = tryRule(job)
-      if (!reason) return job
-      const manual = extension.activation === 'manual' ? { modelInvocable: false } : {}
-      const skill = startJob(tree, { ...extension, ...manual })
-      take(skill, 'activation')
-      return asSkill(skill, name, reason)
-    }
-    case 'team': {
-      const job = startJob(tree, extension)
-      report(job, {
-        code: 'not-built',
-        field: [],
-        topic: 'team omitted',
-        message: `Skipped: a team is checked, but not built for ${tree.platform.title}.`,
-        severity: 'info',
-      })
-      waiveFields(job)
-      return job
-    }
-    default: {
-      const job = startJob(tree, extension)
-      report(job, {
-        code: 'dropped-field',
-        field: [],
-        topic: 'package manifest omitted',
-        message: `${tree.platform.title} has no packages: the members are written, the manifest is not.`,
-        severity: 'info',
-      })
-      waiveFields(job)
-      return job
-    }
+    const job = startJob(tree, extension)
+    const request = adapt(job, name)
+    if (request) requests.push(request)
+    else native.push(job)
   }
+  const served = native.map(({ platform }) => platform)
+  emitSkills(requests, name, served, excluded)
+  const skills = requests.map(({ job }) => job)
+  reportOnlookers([...native, ...skills], excluded, 'despite "platforms"')
+  if (extension.kind === 'agent') reportOnlookers(skills, served, 'as a skill too')
+  return [...native, ...skills]
 }
 
-export function emitAll(tree: Tree, extensions: Extension[], into: Emitted) {
+export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
   const names = invocationNames(extensions)
   for (const extension of extensions) {
-    if (!isMeantFor(extension, tree)) continue
-    finishJob(render(tree, extension, names.get(extension)!), into)
+    for (const job of emitOne(trees, extension, names.get(extension)!)) finishJob(job, into)
   }
 }
 

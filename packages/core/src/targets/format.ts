@@ -39,7 +39,7 @@ export function offer<E extends Common, K extends keyof E>(
   return shape && fits(job.extension[field], shape) ? take(job, field) : undefined
 }
 
-function nativeFields(job: Job, format: Format): Data {
+export function nativeFields(job: Job, format: Format): Data {
   const fields: Data = {}
   if (!isOwnDialect(job)) return fields
   for (const [key, value] of Object.entries(job.extension.native ?? {})) {
@@ -81,19 +81,25 @@ export function vetOverrides(job: Job, format: Format) {
 }
 
 /** An override of `null` removes the key; one of a mapping replaces only the keys that it names. */
-export function settleFields(job: Job, format: Format, generated: Data): Data {
-  const fields = { ...generated, ...nativeFields(job, format) }
-  for (const [key, value] of Object.entries(job.overrides)) {
+export function withOverrides(generated: Data, overrides: Data): Data {
+  const fields = { ...generated }
+  for (const [key, value] of Object.entries(overrides)) {
     const current = fields[key]
     fields[key] = isData(current) && isData(value) ? { ...current, ...value } : (value ?? undefined)
-  }
-  if (isText(fields.description)) {
-    checkLimit(job, 'description', fields.description, format.descriptionLimit)
   }
   return fields
 }
 
-export function renderFile(job: Job, format: Format, fields: Data, prompt: string): string {
+export function settleFields(job: Job, format: Format, generated: Data): Data {
+  return withOverrides({ ...generated, ...nativeFields(job, format) }, job.overrides)
+}
+
+export function checkSizes(job: Job, format: Format, { description }: Data, prompt: string) {
+  if (isText(description)) checkLimit(job, 'description', description, format.descriptionLimit)
   checkLimit(job, 'body', prompt, format.bodyLimit)
+}
+
+export function renderFile(job: Job, format: Format, fields: Data, prompt: string): string {
+  checkSizes(job, format, fields, prompt)
   return (format.serialize ?? withFrontmatter)(fields, prompt)
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { KINDS, type Extension } from '../model/extension.ts'
+import { report, type Job } from './job.ts'
 
 /** Codex and Copilot reject a longer skill name. */
 const MAX_LENGTH = 64
@@ -34,4 +35,15 @@ export function invocationNames(extensions: Extension[]): Map<Extension, string>
     while (!claim(extension, shorten(attempt === 1 ? name : `${name}-${attempt}`))) attempt++
   }
   return names
+}
+
+export function reportRenamed(job: Job, name: string) {
+  const { id, kind } = job.extension
+  if (name === id) return
+  report(job, {
+    code: 'degraded',
+    field: ['id'],
+    topic: 'renamed',
+    message: `This ${kind} is called "${name}" in ${job.platform.title}, because "${id}" is too long or taken there.`,
+  })
 }

@@ -17,6 +17,8 @@ export interface Tree {
   config: Config
   /** Goes before every path; empty or ending in `/`. */
   prefix: string
+  /** All the platforms that are written into the same folder, this one too. */
+  peers: Platform[]
 }
 
 /** The rendering of one definition for one platform. */
@@ -52,11 +54,16 @@ export function settingFor<T>(platform: Platform, byTarget?: Record<string, T>):
   return byTarget?.[platform.id] ?? (platform.family && byTarget?.[platform.family])
 }
 
+export function isMeantFor({ platforms }: Common, platform: Platform): boolean {
+  return (settingFor(platform, platforms) ?? platforms?.['*']) !== 'none'
+}
+
 export function startJob<E extends Extension>(tree: Tree, extension: E): Job<E> {
   return {
     platform: tree.platform,
     config: tree.config,
     prefix: tree.prefix,
+    peers: tree.peers,
     extension,
     overrides: settingFor(tree.platform, extension.overrides) ?? {},
     carried: new Set(),

@@ -2,9 +2,9 @@
 import { compareText, defined, unique } from '../model/data.ts'
 import type { Extension, Package, Project } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
-import { emitAll, finishJob, isMeantFor, type Emitted } from './emit.ts'
+import { emitAll, finishJob, type Emitted } from './emit.ts'
 import { offer, settleFields, vetOverrides } from './format.ts'
-import { startJob, take, type Job, type Tree } from './job.ts'
+import { isMeantFor, startJob, take, type Job, type Tree } from './job.ts'
 import { nativeField } from './leftovers.ts'
 import type { Format } from './platform.ts'
 
@@ -61,8 +61,8 @@ export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted
   const plugins = []
   const described: Extension[] = []
   for (const { manifest, members: all } of packages) {
-    const members = all.filter((member) => isMeantFor(member, tree))
-    if (manifest ? !isMeantFor(manifest, tree) : members.length === 0) continue
+    const members = all.filter((member) => isMeantFor(member, tree.platform))
+    if (manifest ? !isMeantFor(manifest, tree.platform) : members.length === 0) continue
     const id = manifest?.id ?? (isTaken ? `${ownName}-main` : ownName)
     const plugin = { ...tree, prefix: `${tree.prefix}plugins/${id}/` }
     const job = manifest && startJob(plugin, manifest)
@@ -77,7 +77,7 @@ export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted
     const category = job && take(job, 'category')
     if (job) finishJob(job, into)
     addJson(plugin, '.claude-plugin/plugin.json', fields, manifest ? [manifest] : members, into)
-    emitAll(plugin, members, into)
+    emitAll([plugin], members, into)
     plugins.push(
       defined({ name: id, source: `./plugins/${id}`, description: fields.description, category }),
     )

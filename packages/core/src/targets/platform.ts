@@ -29,7 +29,7 @@ export interface Format {
 export interface Syntax {
   allArguments?: string
   /** `index` counts from 0. */
-  argument?(index: number): string
+  argument?: (index: number) => string
   /** Has `$name` for the names listed under `arguments`. */
   namedArguments?: boolean
   /** Has `${input:name}`. */
@@ -39,9 +39,12 @@ export interface Syntax {
   shellRunsUnasked?: boolean
   skillFolder?: string
   pluginFolder?: string
-  /** Literal text that the client would act on, after `escape`. */
+  /** Literal text that the client would act on, and has no escape for. */
   live?: RegExp
-  escape?: (text: string) => string
+  /** Literal text that stays literal behind a backslash. Global. */
+  escaped?: RegExp
+  /** This is what several clients have in common, not all that one can do. */
+  isShared?: boolean
 }
 
 export interface AgentFormat extends Format {
@@ -90,4 +93,10 @@ export interface Platform {
   rule?: RuleFormat
   /** The file that is always in the model's context. */
   instructions?: { path: string; limit?: Limit }
+  /** Other platforms' instruction files and rule folders that the client loads as well. */
+  alsoReads?: string[]
+  /** A file that is always loaded, and can pull in AGENTS.md with `@AGENTS.md`. */
+  importFile?: string
+  /** It has no place in a project, so it goes to `outDir` even when installing. */
+  bundleOnly?: boolean
 }

@@ -2,13 +2,13 @@ import type { Agent } from '../../model/extension.ts'
 import { reportPermissionMode } from '../access/access.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { addFile, report, take, type Job } from '../job.ts'
-import type { AgentFormat } from '../platform.ts'
 import { reportPluginPaths } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import { codeList } from '../syntax/markdown.ts'
+import type { SkillRequest } from './skill.ts'
 
 /** Where skills cannot be preloaded, the agent can still load them itself. */
-export function notePreloadedSkills(job: Job<Agent>) {
+function notePreloadedSkills(job: Job<Agent>) {
   if (job.carried.has('skills')) return
   const skills = take(job, 'skills')
   if (!skills?.length) return
@@ -23,7 +23,12 @@ export function notePreloadedSkills(job: Job<Agent>) {
   })
 }
 
-export function emitAgent(job: Job<Agent>, format: AgentFormat) {
+export function adaptAgent(job: Job<Agent>): SkillRequest | undefined {
+  const format = job.platform.agent
+  if (!format) {
+    notePreloadedSkills(job)
+    return { job, reason: 'has no subagent files' }
+  }
   vetOverrides(job, format)
   const fields = settleFields(job, format, format.fields(job))
   reportPermissionMode(job)
@@ -32,4 +37,5 @@ export function emitAgent(job: Job<Agent>, format: AgentFormat) {
   // Some clients reject an agent with no instructions at all.
   const prompt = composePrompt(job, take(job, 'body')) || `${job.extension.description}\n`
   addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))
+  return undefined
 }

@@ -1,12 +1,14 @@
 import type { Command } from '../../model/extension.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
-import { addFile, isOwnDialect, take, type Job } from '../job.ts'
+import { reportRenamed } from '../invocation-names.ts'
+import { addFile, isOwnDialect, startJob, take, type Job } from '../job.ts'
 import { count } from '../limits.ts'
 import type { CommandFormat } from '../platform.ts'
 import { findLiveText, renderBody } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import { oneLine } from '../syntax/markdown.ts'
 import { invocationFields, stateRestrictions } from './invocation.ts'
+import type { SkillRequest } from './skill.ts'
 
 function renderCommand(job: Job<Command>, format: CommandFormat): string {
   vetOverrides(job, format)
@@ -19,12 +21,12 @@ function renderCommand(job: Job<Command>, format: CommandFormat): string {
   take(job, 'modelInvocable')
   if (job.overrides.tools !== undefined) take(job, 'tools')
   stateRestrictions(job, 'command')
-  const prompt = composePrompt(job, renderBody(job, format.syntax), format.syntax.escape)
+  const prompt = composePrompt(job, renderBody(job, format.syntax), format.syntax)
   return renderFile(job, format, fields, prompt)
 }
 
 /** Returns why the command must become a skill instead, completing "<Platform> …". */
-export function tryCommand(job: Job<Command>, name: string): string | undefined {
+function tryCommand(job: Job<Command>, name: string): string | undefined {
   const format = job.platform.command
   if (!format) return 'has no command files'
   if (format.ownDialectOnly && !isOwnDialect(job)) return 'reads command files only in the editor'
@@ -35,6 +37,14 @@ export function tryCommand(job: Job<Command>, name: string): string | undefined 
   if (format.maxLength !== undefined && content.length > format.maxLength) {
     return `takes ${count(format.maxLength)} characters in a command, and this has ${count(content.length)}`
   }
-  addFile(job, format.path(name), content)
+  const ownName = format.builtIn?.includes(name) ? `${name}-command` : name
+  reportRenamed(job, ownName)
+  addFile(job, format.path(ownName), content)
   return undefined
+}
+
+export function adaptCommand(job: Job<Command>, name: string): SkillRequest | undefined {
+  const reason = tryCommand(job, name)
+  // A fresh job forgets what the failed attempt took and reported.
+  return reason ? { job: startJob(job, job.extension), reason } : undefined
 }

@@ -3,7 +3,9 @@ import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { addFile, addSection, report, take, type Job } from '../job.ts'
 import type { RuleFormat } from '../platform.ts'
 import { composePrompt } from '../prompt/sections.ts'
+import { addToCommonFile, ruleHost, usesCommonFile } from '../sharing/instructions.ts'
 import { codeList, paragraphs } from '../syntax/markdown.ts'
+import type { SkillRequest } from './skill.ts'
 
 const NO_KEYS = { keys: {}, strict: true }
 
@@ -36,33 +38,38 @@ function emitRuleFile(job: Job<Rule>, format: RuleFormat) {
   addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))
 }
 
-function emitInstructions(job: Job<Rule>, path: string) {
+function instructionText(job: Job<Rule>): string {
   vetOverrides(job, NO_KEYS)
   const paths = job.extension.activation === 'paths' ? take(job, 'paths') : undefined
   const prompt = composePrompt(job, take(job, 'body'))
-  if (!paths) {
-    addSection(job, path, prompt)
-    return
-  }
+  if (!paths) return prompt
+  const { title, rule } = job.platform
+  const why = rule ? 'shares AGENTS.md with a client that cannot' : 'cannot'
   report(job, {
     code: 'degraded',
     field: ['paths'],
     topic: 'scoped rules always loaded',
-    message: `${job.platform.title} cannot load a rule by path, so it is always in ${path}, with its scope in words.`,
+    message: `${title} ${why} load a rule by path, so this one is always loaded, with its scope in words.`,
     severity: 'info',
   })
   const scope = `The next rule applies only to files matching ${codeList(paths)}.`
-  addSection(job, path, paragraphs([scope, prompt, '(End of the rule for those files.)']))
+  return paragraphs([scope, prompt, '(End of the rule for those files.)'])
 }
 
-/** Returns why the rule must become a skill instead, completing "<Platform> …". */
-export function tryRule(job: Job<Rule>): string | undefined {
-  const { rule, instructions } = job.platform
+function asSkill(job: Job<Rule>, reason: string): SkillRequest {
+  const manual = job.extension.activation === 'manual' ? { modelInvocable: false } : {}
+  return { job: { ...job, extension: { ...job.extension, ...manual } }, reason }
+}
+
+export function adaptRule(job: Job<Rule>): SkillRequest | undefined {
   const activation = take(job, 'activation')
-  if (rule?.activations.includes(activation)) emitRuleFile(job, rule)
-  else if (activation === 'model' || activation === 'manual')
-    return 'has no rules loaded on request'
-  else if (instructions) emitInstructions(job, instructions.path)
-  else return 'loads no instructions unasked'
+  const isOnRequest = activation === 'model' || activation === 'manual'
+  const { rule, instructions } = isOnRequest ? job.platform : ruleHost(job)
+  if (!isOnRequest && usesCommonFile(job, activation === 'paths')) {
+    addToCommonFile(job, instructionText(job))
+  } else if (rule?.activations.includes(activation)) emitRuleFile(job, rule)
+  else if (isOnRequest) return asSkill(job, 'has no rules loaded on request')
+  else if (instructions) addSection(job, instructions.path, instructionText(job))
+  else return asSkill(job, 'loads no instructions unasked')
   return undefined
 }

@@ -1,16 +1,26 @@
 // Skills, and everything that becomes one because a platform has nothing nearer.
-import { defined, type Data } from '../../model/data.ts'
+import { defined, unique, type Data } from '../../model/data.ts'
 import type { Invocable, Skill } from '../../model/extension.ts'
-import { offer, renderFile, settleFields, vetOverrides } from '../format.ts'
+import { parentOf } from '../../model/paths.ts'
+import { checkSizes, nativeFields, offer, vetOverrides, withOverrides } from '../format.ts'
 import { addAssets, addFile, take, type Job } from '../job.ts'
 import { exceeds } from '../limits.ts'
 import type { SkillFormat } from '../platform.ts'
 import { renderBody } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
+import { commonSyntax, joinFields, joinOverrides, reportForeignKeys } from '../sharing/portable.ts'
+import { isReadRaw, reportShadowing } from '../sharing/shadowing.ts'
 import { codeList, oneLine, section } from '../syntax/markdown.ts'
+import { withFrontmatter } from '../syntax/yaml.ts'
 import { invocationFields, stateRestrictions } from './invocation.ts'
 
 export type SkillLike = Invocable & Partial<Omit<Skill, 'kind'>>
+
+export interface SkillRequest {
+  job: Job<SkillLike>
+  /** Why it is not something nearer, completing "<Platform> …". Absent for a skill. */
+  reason?: string
+}
 
 /** The standard's limit. What we add to a description stays within it on every platform. */
 const ROOM = { max: 1024, past: 'cuts' } as const
@@ -79,21 +89,54 @@ function skillFields(job: Job<SkillLike>, format: SkillFormat, name: string): Da
   }
 }
 
-function hideFromModel(job: Job<SkillLike>, { manualOnlyFile }: SkillFormat, folder: string) {
+function hideFromModel(job: Job<SkillLike>, folders: string[]) {
+  const { manualOnlyFile } = job.platform.skill
   const { modelInvocable, files } = job.extension
   if (!manualOnlyFile || modelInvocable !== false) return
   if (files?.some(({ path }) => path === manualOnlyFile.path)) return
-  addFile(job, `${folder}/${manualOnlyFile.path}`, manualOnlyFile.content)
+  for (const folder of folders)
+    addFile(job, `${folder}/${manualOnlyFile.path}`, manualOnlyFile.content)
   take(job, 'modelInvocable')
 }
 
-export function emitSkill(job: Job<SkillLike>, format: SkillFormat, name: string) {
-  const folder = `${format.folders[0]}/${name}`
-  vetOverrides(job, format)
-  const fields = settleFields(job, format, skillFields(job, format, name))
-  hideFromModel(job, format, folder)
-  stateRestrictions(job, 'skill')
-  const prompt = composePrompt(job, renderBody(job, format.syntax), format.syntax.escape)
-  addFile(job, `${folder}/SKILL.md`, renderFile(job, format, fields, prompt))
-  addAssets(job, folder)
+/** What any one reader has no key for goes in the prompt of all. */
+function sharedPrompt(jobs: Job<SkillLike>[]): string {
+  const [first] = jobs as [Job<SkillLike>]
+  const syntax = commonSyntax(jobs.map(({ platform }) => platform.skill.syntax))
+  const [body = ''] = jobs.map((job) => renderBody(job, syntax))
+  if (jobs.length === 1) return composePrompt(first, body, syntax)
+  const carried = new Set(
+    [...first.carried].filter((field) => jobs.every((job) => job.carried.has(field))),
+  )
+  const notes = unique(jobs.flatMap((job) => job.notes))
+  const prompt = composePrompt({ ...first, carried, notes }, body, syntax)
+  for (const job of jobs) for (const field of carried) job.carried.add(field)
+  return prompt
+}
+
+/** Writes one skill, the same in each of `parents`, for all the jobs whose clients read there. */
+export function emitSkill(jobs: Job<SkillLike>[], parents: string[], name: string) {
+  const folders = parents.map((parent) => `${parent}/${name}`)
+  const readBy = ({ platform }: Job) =>
+    folders.filter((folder) => platform.skill.folders.includes(parentOf(folder)))
+  const generated = jobs.map((job) => {
+    const format = job.platform.skill
+    vetOverrides(job, format)
+    const fields = { ...skillFields(job, format, name), ...nativeFields(job, format) }
+    hideFromModel(job, readBy(job))
+    stateRestrictions(job, 'skill')
+    return fields
+  })
+  const fields = withOverrides(joinFields(generated), joinOverrides(jobs))
+  const prompt = sharedPrompt(jobs)
+  const content = withFrontmatter(fields, prompt)
+  for (const job of jobs) {
+    checkSizes(job, job.platform.skill, fields, prompt)
+    reportForeignKeys(job, fields)
+    if (isReadRaw(job)) reportShadowing(job, fields, prompt)
+    for (const folder of readBy(job)) {
+      addFile(job, `${folder}/SKILL.md`, content)
+      addAssets(job, folder)
+    }
+  }
 }

@@ -54,7 +54,7 @@ const SYNTAX: Syntax = {
   namedArguments: true,
   shell: (command) => (/[\n`]/.test(command) ? `\`\`\`!\n${command}\n\`\`\`` : `!\`${command}\``),
   skillFolder: '${CLAUDE_SKILL_DIR}',
-  escape: (text) => text.replace(/(?<!\\)\$(?=\d+(?!\w|[.,]\d)|ARGUMENTS)/g, '\\$&'),
+  escaped: /(?<!\\)\$(?=\d+(?!\w|[.,]\d)|ARGUMENTS)/g,
   // A backslash of the text's own is taken for an escape, and cannot be escaped in turn.
   live: /(?<!\S)!`[^`]+`|^```!$|\\\$(?:\d|ARGUMENTS)/m,
 }
@@ -99,6 +99,7 @@ const SKILL: SkillFormat = {
 export const claude: Platform = {
   id: 'claude',
   title: 'Claude Code',
+  importFile: 'CLAUDE.md',
   agent: agentFormat('.claude/agents', { ...AGENT_KEYS, ...PROJECT_AGENT_KEYS }),
   skill: SKILL,
   command: { path: (name) => `.claude/commands/${name}.md`, keys: COMMAND_KEYS, syntax: SYNTAX },
@@ -117,6 +118,7 @@ export const claudePlugin: Platform = {
   id: 'claude-plugin',
   title: 'A Claude Code plugin',
   family: 'claude',
+  bundleOnly: true,
   agent: agentFormat('agents', AGENT_KEYS),
   skill: { ...SKILL, folders: ['skills'], syntax: PLUGIN_SYNTAX },
   command: { path: (name) => `commands/${name}.md`, keys: COMMAND_KEYS, syntax: PLUGIN_SYNTAX },

@@ -34,6 +34,7 @@ function mdc(fields: Data, body: string): string {
 export const cursor: Platform = {
   id: 'cursor',
   title: 'Cursor',
+  alsoReads: ['AGENTS.md'],
   agent: {
     path: (name) => `.cursor/agents/${name}.md`,
     keys: { description: 'text', model: 'text', readonly: 'flag', is_background: 'flag' },

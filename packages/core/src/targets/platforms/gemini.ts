@@ -80,4 +80,5 @@ export const gemini: Platform = {
     serialize: (fields, prompt) => tomlWithPrompt(fields, 'prompt', prompt),
   },
   instructions: { path: 'GEMINI.md' },
+  importFile: 'GEMINI.md',
 }

@@ -80,6 +80,10 @@ function inWords(token: Token, syntax: Syntax): [string, Fallback] {
   }
 }
 
+export function escape(text: string, { escaped }: Syntax): string {
+  return escaped ? text.replace(escaped, '\\$&') : text
+}
+
 /** Literal text in the body that the client would act on, and that no escape can stop. */
 export function findLiveText(job: Job<Invocable>, syntax: Syntax) {
   if (!syntax.live) return undefined
@@ -94,12 +98,14 @@ function reportHazards(job: Job<Invocable>, syntax: Syntax) {
   const { title } = job.platform
   const { tokens, doubtful } = parseBody(job.extension)
   const live = findLiveText(job, syntax)
-  if (live) {
+  const own = job.platform.skill.syntax
+  // A shared file has the hazards of all its readers; each reports only its own.
+  if (live && (!syntax.isShared || own.live || own.escaped)) {
     report(job, {
       code: 'degraded',
       field: ['body', live.offset],
       topic: 'literal text may be expanded',
-      message: `${title} may take the literal text "${live.text}" for a placeholder, and has no escape for it.`,
+      message: `${title} may take the literal text "${live.text}" for a placeholder, and ${syntax.isShared ? 'other clients read the same file, so it is not escaped' : 'has no escape for it'}.`,
     })
   }
   if (doubtful !== undefined) {
@@ -133,15 +139,21 @@ export function renderBody(job: Job<Invocable>, syntax: Syntax): string {
       const [words, fallback] = inWords(token, syntax)
       if (!fallbacks.has(fallback)) fallbacks.set(fallback, token.offset)
       body += words
-    } else body += token.type === 'text' && syntax.escape ? syntax.escape(text) : text
+    } else body += token.type === 'text' ? escape(text, syntax) : text
   }
-  for (const [fallback, offset] of fallbacks) fallBack(job, fallback, offset)
+  for (const [fallback, offset] of fallbacks) fallBack(job, fallback, offset, syntax)
   return body
 }
 
-function fallBack(job: Job, { topic, problem, note, severity }: Fallback, offset: number) {
+function fallBack(
+  job: Job,
+  { topic, problem, note, severity }: Fallback,
+  offset: number,
+  syntax?: Syntax,
+) {
   if (note) job.notes.push(note)
-  const message = `${job.platform.title} ${problem}.`
+  const where = syntax?.isShared ? ', in a file that other clients read too,' : ''
+  const message = `${job.platform.title}${where} ${problem}.`
   report(job, { code: 'degraded', field: ['body', offset], topic, message, severity })
 }
 

@@ -1,7 +1,9 @@
 // Fields that no client has a key for, but that a model can act on, go in the prompt.
 import type { Agent, Command, Parameter, Skill } from '../../model/extension.ts'
 import type { Job } from '../job.ts'
+import type { Syntax } from '../platform.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../syntax/markdown.ts'
+import { escape } from './body.ts'
 import { guardrailLines, installLines, requirementLines } from './requirements.ts'
 
 type Fields = Partial<Omit<Agent, 'kind'> & Omit<Skill, 'kind'> & Omit<Command, 'kind'>>
@@ -80,7 +82,7 @@ function fieldSections(job: Job): (string | undefined)[] {
 }
 
 /** The body, then the fields not yet carried, then the job's notes. Call it after the fields. */
-export function composePrompt(job: Job, body: string, escape?: (text: string) => string) {
+export function composePrompt(job: Job, body: string, syntax: Syntax = {}) {
   const rest = paragraphs([...fieldSections(job), ...job.notes])
-  return paragraphs([body, escape ? escape(rest) : rest])
+  return paragraphs([body, escape(rest, syntax)])
 }

@@ -1,0 +1,39 @@
+// Gives each kind the nearest form that a platform loads.
+import type { Extension, Kind, Package, Team } from '../../model/extension.ts'
+import { report, type Job } from '../job.ts'
+import { waiveFields } from '../leftovers.ts'
+import { adaptAgent } from './agent.ts'
+import { adaptCommand } from './command.ts'
+import { adaptRule } from './rule.ts'
+import type { SkillRequest } from './skill.ts'
+
+/**
+ * Writes what it can into the job. It returns a request when the definition needs a skill, which
+ * is written later, together with those of the platforms that share a folder.
+ */
+type Adapter<E extends Extension> = (job: Job<E>, name: string) => SkillRequest | undefined
+
+function omit(job: Job<Package | Team>): undefined {
+  report(job, {
+    code: 'dropped-field',
+    field: [],
+    topic: `${job.extension.kind === 'team' ? 'team' : 'package manifest'} omitted`,
+    message: `${job.platform.title} has no packages: the members are written, the manifest is not.`,
+    severity: 'info',
+  })
+  waiveFields(job)
+}
+
+const ADAPTERS: { [K in Kind]?: Adapter<Extension & { kind: K }> } = {
+  agent: adaptAgent,
+  skill: (job) => ({ job }),
+  command: adaptCommand,
+  rule: adaptRule,
+  team: omit,
+  framework: omit,
+  addon: omit,
+}
+
+export function adapt(job: Job<Extension>, name: string): SkillRequest | undefined {
+  return (ADAPTERS[job.extension.kind] as Adapter<Extension>)(job, name)
+}
