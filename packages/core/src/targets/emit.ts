@@ -28,12 +28,7 @@ function reportAdaptation({ job, reason }: SkillRequest, name: string) {
   })
 }
 
-function emitSkills(
-  requests: SkillRequest[],
-  name: string,
-  native: Platform[],
-  excluded: Platform[],
-) {
+function emitSkills(requests: SkillRequest[], name: string, barred: Platform[]) {
   for (const request of requests) reportAdaptation(request, name)
   const jobs = requests.map(({ job }) => job)
   const [first] = jobs
@@ -42,12 +37,7 @@ function emitSkills(
     emitSkill(jobs, [first.platform.skill.folders[0]], name)
     return
   }
-  const isAgent = first.extension.kind === 'agent'
-  const groups = chooseFolders({
-    needing: jobs.map(({ platform }) => platform),
-    barred: isAgent ? [...native, ...excluded] : excluded,
-    served: isAgent ? [] : native,
-  })
+  const groups = chooseFolders({ needing: jobs.map(({ platform }) => platform), barred })
   for (const { folders, readers } of groups) {
     emitSkill(
       jobs.filter(({ platform }) => readers.includes(platform)),
@@ -85,11 +75,11 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
     if (request) requests.push(request)
     else native.push(job)
   }
-  const served = native.map(({ platform }) => platform)
-  emitSkills(requests, name, served, excluded)
+  const withSubagent = extension.kind === 'agent' ? native.map(({ platform }) => platform) : []
+  emitSkills(requests, name, [...withSubagent, ...excluded])
   const skills = requests.map(({ job }) => job)
   reportOnlookers([...native, ...skills], excluded, 'despite "platforms"')
-  if (extension.kind === 'agent') reportOnlookers(skills, served, 'as a skill too')
+  reportOnlookers(skills, withSubagent, 'as a skill too')
   return [...native, ...skills]
 }
 

@@ -9,8 +9,6 @@ export interface Audience {
   needing: Platform[]
   /** Must not see it if any other folder will do: they have the agent itself, or are excluded. */
   barred: Platform[]
-  /** Need not see it, having a native form; but that is not worth another folder. */
-  served: Platform[]
 }
 
 /** Folders that must hold the same text, because one client reads several of them. */
@@ -37,15 +35,14 @@ function covers(needing: Platform[], chosen: string[] = []): string[][] {
 }
 
 /** Lower is better, earlier entries deciding. */
-function cost(folders: string[], { needing, barred, served }: Audience): number[] {
+function cost(folders: string[], { needing, barred }: Audience): number[] {
   const preference = (platform: Platform) =>
     platform.skill.folders.findIndex((folder) => folders.includes(folder))
   return [
     barred.filter((platform) => sightings([platform], folders) > 0).length,
     folders.length,
-    sightings(needing, folders),
-    sightings(served, folders),
     needing.reduce((sum, platform) => sum + preference(platform), 0),
+    sightings(needing, folders),
   ]
 }
 
@@ -78,8 +75,8 @@ function group(folders: string[], needing: Platform[]): FolderGroup[] {
 const known = new Map<string, FolderGroup[]>()
 
 export function chooseFolders(audience: Audience): FolderGroup[] {
-  const { needing, barred, served } = audience
-  const key = [needing, barred, served].map((list) => list.map(({ id }) => id).join()).join('/')
+  const { needing, barred } = audience
+  const key = [needing, barred].map((list) => list.map(({ id }) => id).join()).join('/')
   let groups = known.get(key)
   if (!groups) known.set(key, (groups = group(cheapest(audience), needing)))
   return groups
