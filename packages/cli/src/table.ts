@@ -25,11 +25,46 @@ export const BUILD_FLAGS = {
   verbose: { summary: 'List every warning and notice instead of grouping repeats' },
 } as const satisfies Record<string, Flag>
 
+export const INIT_FLAGS = {
+  root: BUILD_FLAGS.root,
+  target: BUILD_FLAGS.target,
+  install: { summary: 'Have builds write into the project, where the clients look' },
+} as const satisfies Record<string, Flag>
+
+export const ADD_FLAGS = {
+  root: BUILD_FLAGS.root,
+  description: { value: 'text', summary: 'What it does, and when to use it' },
+  package: { value: 'name', summary: 'Put it in this plugin, framework or addon' },
+} as const satisfies Record<string, Flag>
+
+export const IMPORT_FLAGS = {
+  root: BUILD_FLAGS.root,
+  'dry-run': { summary: 'Say what would be imported, and write nothing' },
+} as const satisfies Record<string, Flag>
+
 export const COMMANDS: Record<string, Command> = {
   build: {
     summary: 'Compile the sources into the files that each platform loads',
     usage: '[paths]',
     flags: BUILD_FLAGS,
     load: () => import('./commands/build.ts'),
+  },
+  init: {
+    summary: 'Set up a repository: the config, a first skill, Vite and ESLint',
+    usage: '',
+    flags: INIT_FLAGS,
+    load: () => import('./commands/init.ts'),
+  },
+  add: {
+    summary: 'Create an agent, a skill or a source of any other kind',
+    usage: '<kind> <id>',
+    flags: ADD_FLAGS,
+    load: () => import('./commands/add.ts'),
+  },
+  import: {
+    summary: 'Turn a .claude, .cursor or .github set-up into sources',
+    usage: '[folders]',
+    flags: IMPORT_FLAGS,
+    load: () => import('./commands/import.ts'),
   },
 }

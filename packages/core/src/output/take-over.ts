@@ -1,0 +1,82 @@
+import fs from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Provenance } from '../model/artifact.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import { settle } from './apply.ts'
+import { hashOf } from './content.ts'
+import { startDraft } from './draft.ts'
+import { tryLock } from './lock.ts'
+import { formatManifest } from './manifest.ts'
+import { isOutputPath, MANIFEST, STAGE, statOf } from './paths.ts'
+import { Refusal, toDiagnostic } from './problems.ts'
+import { moveIntoPlace, removeAll } from './replace.ts'
+
+interface File {
+  path: string
+  content: Buffer
+}
+
+export interface Takeover {
+  root: string
+  /** Written in this order, and never over another file. */
+  created: (File & { mode?: number })[]
+  /** Recorded as output, so that the next install replaces or removes them. */
+  originals: (File & Provenance)[]
+}
+
+/** Writes the sources, and only then records their originals as ours. */
+export async function takeOver(takeover: Takeover, isDryRun: boolean): Promise<Diagnostic[]> {
+  const { root, created, originals } = takeover
+  const progress = { path: MANIFEST }
+  try {
+    // A manifest that cannot be read stops a dry run too.
+    open(root)
+    if (isDryRun || created.length + originals.length === 0) return []
+    let release
+    while (!(release = tryLock(root))) await sleep(20 + Math.random() * 80)
+    try {
+      apply(takeover, progress)
+    } finally {
+      release()
+    }
+    return []
+  } catch (error) {
+    return [toDiagnostic(error, progress.path)]
+  }
+}
+
+function open(root: string) {
+  const job = { root, base: '', outputs: [], keep: () => true, force: false }
+  return startDraft({ ...job, sources: new Set() })
+}
+
+function apply({ root, created, originals }: Takeover, progress: { path: string }): void {
+  const draft = open(root)
+  const { absolute } = draft.disk
+  const { manifest } = draft.state
+  const put = (file: string, content: Buffer | string, mode?: number) => {
+    const staged = absolute(`${STAGE}/imported`)
+    fs.writeFileSync(staged, content)
+    if (mode !== undefined) fs.chmodSync(staged, mode & 0o777)
+    moveIntoPlace(staged, absolute(file))
+  }
+
+  settle(draft)
+  fs.mkdirSync(absolute(STAGE))
+  try {
+    for (const { path, content, mode } of created) {
+      progress.path = path
+      if (!statOf(absolute(path))) put(path, content, mode)
+      else if (!draft.disk.read(path).equals(content))
+        throw new Refusal('output-conflict', 'This file appeared during the import. Import again.')
+    }
+    progress.path = MANIFEST
+    // A name that no manifest can hold stays the user's.
+    for (const { path, content, targets, sources } of originals) {
+      if (isOutputPath(path)) manifest.files.set(path, { hash: hashOf(content), targets, sources })
+    }
+    if (originals.length > 0) put(MANIFEST, formatManifest(manifest)!)
+  } finally {
+    removeAll(absolute(STAGE))
+  }
+}
