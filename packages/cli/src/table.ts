@@ -18,9 +18,9 @@ export const BUILD_FLAGS = {
   'out-dir': { value: 'folder', summary: 'Where the bundles go (default: dist-agents)' },
   'fail-on-warning': { summary: 'Let warnings fail the build' },
   'skip-invalid': { summary: 'Report a broken source and build the rest' },
-  install: { summary: 'Write into the project itself, where the clients look.' },
-  force: { summary: 'Replace files that were written or edited by hand, keeping a backup.' },
-  check: { summary: 'Write nothing, and fail if the output is not up to date.' },
+  install: { summary: 'Write into the project itself, where the clients look' },
+  force: { summary: 'Replace hand-written or edited files, keeping a backup' },
+  check: { summary: 'Write nothing, and fail if the output is not up to date' },
   json: { summary: 'Print only JSON: sources, artifacts and diagnostics' },
   verbose: { summary: 'List every warning and notice instead of grouping repeats' },
 } as const satisfies Record<string, Flag>

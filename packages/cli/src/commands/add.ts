@@ -1,0 +1,109 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {
+  didYouMean,
+  formatDiagnostics,
+  isKebabCase,
+  KINDS,
+  PACKAGE_PARENT_FOLDERS,
+  prepare,
+  toKebabCase,
+} from '../../../core/src/index.ts'
+import { EXIT, type Input } from '../command.ts'
+import { printProblem } from '../print.ts'
+import { createFiles, isTaken, reportingDiskErrors } from '../scaffolds/disk.ts'
+import { SCAFFOLDS } from '../scaffolds/index.ts'
+import type { ADD_FLAGS } from '../table.ts'
+
+type AddInput = Input<typeof ADD_FLAGS>
+
+// The Agent Skills limit, which binds every kind because any may become a skill.
+const LONGEST_ID = 64
+
+export function run(input: AddInput): Promise<number> {
+  return reportingDiskErrors(() => add(input))
+}
+
+function add({ flags, positionals }: AddInput): number {
+  const [word = '', id = ''] = positionals
+  const kinds = `The kinds are ${KINDS.join(', ')}.`
+  if (positionals.length !== 2) return misused(`Usage: agentmill add <kind> <id>. ${kinds}`)
+  const kind = KINDS.find((each) => each === word)
+  if (!kind) {
+    const hint = didYouMean(word === 'mcp' ? 'mcp-server' : word, KINDS)
+    return misused(`Unknown kind "${word}".${hint} ${kinds}`)
+  }
+  const problem = idProblem(id) ?? descriptionProblem(flags.description)
+  if (problem) return misused(problem)
+  if (flags.package && (kind === 'framework' || kind === 'addon')) {
+    return misused(`A package cannot hold another. Leave out --package to add this ${kind}.`)
+  }
+
+  const project = prepare({ root: flags.root })
+  if (!project.config) return misused(formatDiagnostics(project, {}))
+  const { root } = project
+  const packages = packageFolders(root)
+  const base = flags.package ? findPackage(flags.package, packages) : ''
+  if (base === undefined) return misused(packageProblem(flags.package ?? '', packages))
+
+  const neighbours = project.sources.filter(
+    (source) => (packages.find((folder) => source.path.startsWith(folder)) ?? '') === base,
+  )
+  const agents = neighbours.filter((each) => each.kind === 'agent').map((each) => each.id)
+  const description = flags.description?.trim()
+  const files = SCAFFOLDS[kind]({ id, description, base, agents: [...new Set(agents)] })
+  const taken =
+    files.find((file) => isTaken(root, file.path)) ??
+    neighbours.find((source) => source.kind === kind && source.id === id)
+  if (taken) {
+    const otherwise = kind === 'soul' ? 'name an agent that has no soul' : 'choose another id'
+    printProblem(`${taken.path} already exists, so nothing was written. Edit it, or ${otherwise}.`)
+    return EXIT.failed
+  }
+  createFiles(root, files)
+  return EXIT.ok
+}
+
+function misused(message: string): number {
+  printProblem(message)
+  return EXIT.badUsage
+}
+
+function idProblem(id: string): string | undefined {
+  if (isKebabCase(id) && id.length <= LONGEST_ID) return undefined
+  const better = toKebabCase(toKebabCase(id).slice(0, LONGEST_ID))
+  const hint = better ? ` Did you mean "${better}"?` : ''
+  return `"${id}" is not an id: use up to ${LONGEST_ID} lower-case letters, digits and hyphens.${hint}`
+}
+
+function descriptionProblem(description?: string): string | undefined {
+  return description?.trim() === '' ? '--description is blank. Say what it is for.' : undefined
+}
+
+/** Each with its closing `/`. */
+function packageFolders(root: string): string[] {
+  const isFolder = (name: string) =>
+    fs.statSync(path.join(root, name), { throwIfNoEntry: false })?.isDirectory()
+  return PACKAGE_PARENT_FOLDERS.filter(isFolder)
+    .flatMap((parent) => fs.readdirSync(path.join(root, parent)).map((name) => `${parent}/${name}`))
+    .filter(isFolder)
+    .map((folder) => `${folder}/`)
+}
+
+function matching(name: string, packages: string[]): string[] {
+  const wanted = path.posix.join(name.replaceAll('\\', '/'), '/')
+  return packages.filter((folder) => folder === wanted || path.posix.basename(folder) === name)
+}
+
+function findPackage(name: string, packages: string[]): string | undefined {
+  const found = matching(name, packages)
+  return found.length === 1 ? found[0] : undefined
+}
+
+function packageProblem(name: string, packages: string[]): string {
+  const found = matching(name, packages)
+  if (found.length > 1) return `"${name}" could be ${found.join(' or ')}. Give the folder.`
+  const names = packages.map((folder) => path.posix.basename(folder))
+  const hint = didYouMean(name, names) || ' Create one with "agentmill add addon <id>".'
+  return `There is no package "${name}" in ${PACKAGE_PARENT_FOLDERS.join('/, ')}/.${hint}`
+}

@@ -1,0 +1,120 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { CONFIG_FILE, formatDiagnostics, prepare } from '../../../core/src/index.ts'
+import type { Options } from '../../../core/src/index.ts'
+import { EXIT, type Input } from '../command.ts'
+import { print, printProblem } from '../print.ts'
+import { createFiles, isTaken, reportingDiskErrors } from '../scaffolds/disk.ts'
+import { toJsonText, type NewFile } from '../scaffolds/scaffold.ts'
+import { FIRST_SKILL, HOSTS, linesToAdd } from '../scaffolds/setup.ts'
+import type { INIT_FLAGS } from '../table.ts'
+
+type InitInput = Input<typeof INIT_FLAGS>
+
+const SCHEMA = './node_modules/agentmill/schemas/config.schema.json'
+
+const SET_UPS = {
+  '.claude': ['agents', 'skills', 'commands', 'rules'],
+  '.cursor': ['agents', 'skills', 'commands', 'rules'],
+  '.github': ['agents', 'skills', 'prompts', 'instructions', 'copilot-instructions.md'],
+}
+
+export function run(input: InitInput): Promise<number> {
+  return reportingDiskErrors(() => init(input))
+}
+
+function init({ flags, positionals }: InitInput): number {
+  if (positionals.length > 0) {
+    printProblem(`init takes no arguments. For another folder: --root ${positionals[0]}`)
+    return EXIT.badUsage
+  }
+  // The core checks the names.
+  const targets = flags.target?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
+  const project = prepare({ root: flags.root, targets: targets as Options['targets'] })
+  const { config } = project
+  if (!config) {
+    printProblem(formatDiagnostics(project, {}))
+    return EXIT.badUsage
+  }
+
+  // The config files stay here even where `root` puts the sources elsewhere.
+  const folder = path.resolve(flags.root ?? '.')
+  const fromFolder = (file: string) =>
+    path.relative(folder, path.resolve(config.root, file)).replaceAll(path.sep, '/')
+  const files: NewFile[] = []
+  const notes: string[] = []
+
+  if (!isTaken(folder, CONFIG_FILE)) {
+    const options = { $schema: SCHEMA, targets: config.targets, install: flags.install }
+    files.push({ path: CONFIG_FILE, text: toJsonText(options) })
+  } else if (targets || flags.install) {
+    const wanted = JSON.stringify({ targets, install: flags.install })
+    notes.push(`${CONFIG_FILE} was left as it is. Make sure that it has:\n  ${wanted.slice(1, -1)}`)
+  }
+
+  const hasErrors = project.diagnostics.some(({ severity, line }) => severity === 'error' && line)
+  if (project.sources.length === 0 && !hasErrors && !isTaken(config.root, FIRST_SKILL.path)) {
+    files.push({ ...FIRST_SKILL, path: fromFolder(FIRST_SKILL.path) })
+  }
+
+  // ESLint prefers a flat config to an .eslintrc, which sorts before it.
+  const names = fs.readdirSync(folder).sort()
+  for (const host of HOSTS) {
+    const own = names.findLast((name) => host.existing.test(name))
+    // `.mjs` is a module whatever `type` package.json has.
+    if (!own) files.push({ path: `${host.name}.config.mjs`, text: host.config })
+    const text = own && fs.readFileSync(path.join(folder, own), 'utf8')
+    if (own && !text?.includes(`agentmill/${host.name}`)) {
+      notes.push(linesToAdd(host, own, text ?? ''))
+    }
+  }
+
+  createFiles(folder, files)
+  const hasIgnored = ignore(folder, fromFolder(config.outDir))
+  if (files.length === 0 && !hasIgnored) print('Nothing to create.')
+  for (const note of [...notes, ...importAdvice(config.root), nextSteps(folder)]) print(`\n${note}`)
+  return EXIT.ok
+}
+
+function isInRepository(folder: string): boolean {
+  const parent = path.dirname(folder)
+  return fs.existsSync(path.join(folder, '.git')) || (parent !== folder && isInRepository(parent))
+}
+
+/** Returns whether it added a line. */
+function ignore(folder: string, outDir: string): boolean {
+  const file = path.join(folder, '.gitignore')
+  const exists = fs.existsSync(file)
+  if (outDir.startsWith('../') || (!exists && !isInRepository(folder))) return false
+  const text = exists ? fs.readFileSync(file, 'utf8') : ''
+  const pattern = outDir.replace(/[*?[\]]/g, '\\$&')
+  const bare = (line: string) => line.trim().replace(/^!?(?:\*\*)?\/?|\/\**$/g, '')
+  if (text.split('\n').some((line) => bare(line) === pattern)) return false
+  const eol = text.includes('\r\n') ? '\r\n' : '\n'
+  fs.appendFileSync(file, `${text === '' || text.endsWith('\n') ? '' : eol}/${pattern}/${eol}`)
+  print(`Added /${pattern}/ to .gitignore`)
+  return true
+}
+
+function importAdvice(root: string): string[] {
+  // After an install these folders hold our own output.
+  if (isTaken(root, '.agentmill/manifest.json')) return []
+  const found = Object.entries(SET_UPS)
+    .filter(([folder, names]) => names.some((name) => isTaken(root, `${folder}/${name}`)))
+    .map(([folder]) => `${folder}/`)
+  if (found.length === 0) return []
+  return [`Found a set-up in ${found.join(', ')}. To turn it into sources:\n  npx agentmill import`]
+}
+
+function nextSteps(folder: string): string {
+  const missing = ['agentmill', ...HOSTS.map(({ name }) => name)].filter(
+    (name) => !fs.existsSync(path.join(folder, 'node_modules', name)),
+  )
+  return [
+    'Next:',
+    ...(missing.length > 0 ? [`npm install --save-dev ${missing.join(' ')}`] : []),
+    'npx agentmill add agent reviewer',
+    'npx vite build    # or: npx agentmill build',
+    'npx eslint --fix',
+  ].join('\n  ')
+}

@@ -1,0 +1,47 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { EXIT } from '../command.ts'
+import { print, printProblem } from '../print.ts'
+import type { NewFile } from './scaffold.ts'
+
+/** A link that leads nowhere counts too. */
+export function isTaken(root: string, file: string): boolean {
+  const folder = path.join(root, path.dirname(file))
+  if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) return false
+  return fs.lstatSync(path.join(root, file), { throwIfNoEntry: false }) !== undefined
+}
+
+/** Creates all of the files or none, and never replaces one. */
+export function createFiles(root: string, files: NewFile[]): void {
+  const created: string[] = []
+  try {
+    for (const { path: name, text, executable } of files) {
+      const file = path.join(root, name)
+      const folder = fs.mkdirSync(path.dirname(file), { recursive: true })
+      if (folder) created.push(folder)
+      const descriptor = fs.openSync(file, 'wx', executable ? 0o777 : 0o666)
+      created.push(file)
+      try {
+        fs.writeFileSync(descriptor, text)
+      } finally {
+        fs.closeSync(descriptor)
+      }
+    }
+  } catch (error) {
+    for (const each of created) fs.rmSync(each, { recursive: true, force: true })
+    throw error
+  }
+  for (const file of files) print(`Created ${file.path}`)
+}
+
+/** Runs a command, and turns a refusal by the file system into a message. */
+export function reportingDiskErrors(command: () => number): Promise<number> {
+  try {
+    return Promise.resolve(command())
+  } catch (error) {
+    const { code, syscall, path: file = 'a file' } = error as NodeJS.ErrnoException
+    if (!syscall) throw error
+    printProblem(`Cannot use ${file} (${code}). Check its permissions and what is in its place.`)
+    return Promise.resolve(EXIT.failed)
+  }
+}
