@@ -1,32 +1,40 @@
 import { prepare, type Compilation } from './compile.ts'
-import { hasErrors } from './model/diagnostic.ts'
+import { checkFreshness, type Freshness } from './freshness.ts'
+import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
 import type { Options } from './model/options.ts'
-import { writeOutput, type Change } from './output/index.ts'
+import { planOutput, writeOutput, type Change } from './output/index.ts'
 
 export interface BuildResult extends Compilation {
   changes: Change[]
+  /** Under `check`, how the output on disk differs. */
+  diffs: Freshness['diffs']
 }
 
-/** Writes a compilation, unless it failed. */
+/** Writes a compilation, unless it failed. Under `check`, only compares it with the disk. */
 export async function write(compilation: Compilation): Promise<BuildResult> {
-  const { root, config, outputs, sources, isOutside, failed } = compilation
-  if (failed || !config) return { ...compilation, changes: [] }
-  const { diagnostics, changes } = await writeOutput([
-    {
-      root,
-      base: config.outDir,
-      outputs,
-      sources: new Set(sources.map(({ path }) => path)),
-      keep: isOutside,
-      force: false,
-    },
-  ])
-  return {
-    ...compilation,
+  const { config, failed } = compilation
+  const untouched = { ...compilation, changes: [], diffs: [] }
+  if (failed || !config) return untouched
+  const isFailure = (diagnostics: Diagnostic[]) =>
+    hasErrors(diagnostics) ||
+    (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
+  const finish = ({ diagnostics = [], ...rest }: Partial<BuildResult>) => ({
+    ...untouched,
+    ...rest,
     diagnostics: compilation.diagnostics.concat(diagnostics),
-    failed: hasErrors(diagnostics),
-    changes,
+    failed: isFailure(diagnostics),
+  })
+
+  const jobs = compilation.jobs()
+  if (config.check) return finish(checkFreshness(jobs))
+  if (config.failOnWarning) {
+    // A failed build writes nothing, so its warnings have to be known beforehand.
+    const warnings = jobs
+      .flatMap((job) => planOutput(job).diagnostics)
+      .filter(({ severity }) => severity === 'warning')
+    if (warnings.length > 0) return finish({ diagnostics: warnings })
   }
+  return finish(await writeOutput(jobs))
 }
 
 /** One run from the command line, where paths and targets narrow the project's own. */

@@ -1,11 +1,13 @@
 // The pipeline: options, sources, targets. Nothing here writes.
 import { resolveConfig, type Run } from './config/index.ts'
+import { readEarlier } from './earlier.ts'
+import { jobsFor } from './jobs.ts'
 import { loadProject } from './load.ts'
 import type { Artifact, Output, Provenance } from './model/artifact.ts'
 import { compareText } from './model/data.ts'
 import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
 import type { Config, Options } from './model/options.ts'
-import { recordedOutput, toArtifacts } from './output/index.ts'
+import { toArtifacts, type Job } from './output/index.ts'
 import { selectOutputs, skippedOwners, sourceScope, targetScope } from './scope.ts'
 import { renderTargets } from './targets/index.ts'
 
@@ -18,8 +20,8 @@ export interface Compilation {
   outputs: Output[]
   diagnostics: Diagnostic[]
   failed: boolean
-  /** Whether earlier output is none of this run's business: narrowed away, or skipped. */
-  isOutside: (owner: Provenance) => boolean
+  /** What to write in which folder. */
+  jobs: () => Job[]
   /** Absolute paths of the folders that hold sources. */
   watch: string[]
 }
@@ -41,23 +43,25 @@ function byPlace(a: Diagnostic, b: Diagnostic): number {
 export function prepare(options: Options = {}, run: Run = {}): Compilation {
   const { root, config, diagnostics: mistakes } = resolveConfig(options, run)
   if (!config) {
-    const nothing = { sources: [], outputs: [], watch: [], isOutside: () => true }
+    const nothing = { sources: [], outputs: [], watch: [], jobs: () => [] }
     return { root, ...nothing, diagnostics: mistakes, failed: true }
   }
 
-  const recorded = recordedOutput(root, config.outDir)
+  const earlier = readEarlier(config)
   // A narrowed run reads the sources built before too, so that every id stays what it was.
   const loaded = loadProject(
     config,
-    recorded.files,
-    config.narrowed.sources ? recorded.sources : [],
+    earlier.generated,
+    config.narrowed.sources ? earlier.sources : [],
   )
-  const rendered = renderTargets(loaded.project, config)
+  // The folders and files that targets share depend on all that are installed.
+  const rendered = renderTargets(loaded.project, { ...config, targets: earlier.targets })
 
+  const hasTarget = targetScope(config)
   const isAsked = (path = '') => !loaded.companions.has(path)
   const sources = loaded.sources.filter(({ path }) => isAsked(path))
   const diagnostics = loaded.diagnostics
-    .concat(rendered.diagnostics)
+    .concat(rendered.diagnostics.filter(({ target }) => !target || hasTarget(target)))
     .filter(({ path }) => isAsked(path))
     .sort(byPlace)
 
@@ -68,18 +72,21 @@ export function prepare(options: Options = {}, run: Run = {}): Compilation {
     errors.length > skipped.length ||
     (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
 
-  const [hasSource, hasTarget] = [sourceScope(config, read), targetScope(config)]
+  const hasSource = sourceScope(config, read)
   const isSkipped = skippedOwners(skipped)
   const isOurs = ({ sources, targets }: Provenance) =>
     targets.some(hasTarget) && (sources.length === 0 || sources.some(hasSource))
+  const outputs = failed ? [] : selectOutputs(rendered.outputs, isOurs)
+  const isOutside = (owner: Provenance) => !isOurs(owner) || isSkipped(owner)
+  const definitions = loaded.sources.map(({ path }) => path)
   return {
     root,
     config,
     sources,
-    outputs: failed ? [] : selectOutputs(rendered.outputs, isOurs),
+    outputs,
     diagnostics,
     failed,
-    isOutside: (owner) => !isOurs(owner) || isSkipped(owner),
+    jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside }),
     watch: loaded.watch,
   }
 }

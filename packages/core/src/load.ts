@@ -33,7 +33,7 @@ export interface LoadedProject {
 /** Finds, reads, checks and links the sources. `generated` is our own output, never a source. */
 export function loadProject(
   config: Config,
-  generated: ReadonlySet<string>,
+  generated: Pick<ReadonlySet<string>, 'has'>,
   others: string[] = [],
 ): LoadedProject {
   const tree = openTree(config, generated)

@@ -8,6 +8,8 @@ import { readState } from './recovery.ts'
 export interface Recorded {
   /** The whole files that are ours. */
   files: Set<string>
+  /** The shared files that we made. */
+  created: string[]
   sources: string[]
   targets: string[]
 }
@@ -24,10 +26,11 @@ export function recordedOutput(root: string, base: string): Recorded {
     const prefix = prefixOf(root, base)
     return {
       files: new Set([...files.keys()].map((file) => prefix + file)),
+      created: [...shared].flatMap(([file, { created }]) => (created ? prefix + file : [])),
       sources: unique(owners.flatMap(({ sources }) => sources)),
       targets: unique(owners.flatMap(({ targets }) => targets)),
     }
   } catch {
-    return { files: new Set(), sources: [], targets: [] }
+    return { files: new Set(), created: [], sources: [], targets: [] }
   }
 }

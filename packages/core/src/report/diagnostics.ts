@@ -1,4 +1,5 @@
 import type { Diagnostic, Severity, SourceSummary } from '../model/diagnostic.ts'
+import { formatDiffs } from './diffs.ts'
 import { codeFrame, lineReader } from './frame.ts'
 import { type Group, groupByPlace, groupByTopic } from './groups.ts'
 import { type Colors, colorsFor, count, printable } from './text.ts'
@@ -7,10 +8,11 @@ interface Reported {
   root: string
   sources: readonly SourceSummary[]
   diagnostics: readonly Diagnostic[]
+  diffs?: readonly (() => string)[]
 }
 
 interface Style {
-  /** List every warning and notice. */
+  /** List every warning and notice, and show whole diffs. */
   verbose?: boolean
   /** Default: where the terminal supports it. */
   color?: boolean
@@ -46,12 +48,18 @@ export function formatDiagnostics(result: Reported, { verbose, color }: Style = 
   })
 
   const linesOf = lineReader(result.root)
-  const errors = groupByPlace(having('error')).map((place) => {
-    const { path, line, column = 1 } = place.first
-    const frame = path && line ? codeFrame(linesOf(path), { line, column }, colors) : []
-    return [located(place, colors), ...frame].join('\n')
-  })
-  return [notes.join('\n'), ...errors].filter(Boolean).join('\n\n')
+  const failures = groupByPlace(having('error'))
+  const isOutdated = ({ first }: Group) => first.code === 'out-of-date'
+  const outdated = failures.filter(isOutdated).map((place) => located(place, colors))
+  const diffs = formatDiffs(result.diffs ?? [], { verbose, color })
+  const errors = failures
+    .filter((place) => !isOutdated(place))
+    .map((place) => {
+      const { path, line, column = 1 } = place.first
+      const frame = path && line ? codeFrame(linesOf(path), { line, column }, colors) : []
+      return [located(place, colors), ...frame].join('\n')
+    })
+  return [notes.join('\n'), outdated.join('\n'), diffs, ...errors].filter(Boolean).join('\n\n')
 }
 
 function located({ first, targets }: Group, colors: Colors): string {

@@ -4,7 +4,7 @@ import { groupByPlace } from './groups.ts'
 import { colorsFor, count, printable } from './text.ts'
 
 interface Summarised {
-  config?: Pick<Config, 'targets' | 'outDir' | 'failOnWarning'>
+  config?: Pick<Config, 'targets' | 'outDir' | 'failOnWarning' | 'install' | 'check'>
   sources: readonly unknown[]
   outputs: readonly unknown[]
   diagnostics: readonly Diagnostic[]
@@ -21,12 +21,15 @@ export function formatSummary(result: Summarised, { color }: { color?: boolean }
   if (failed || !config) {
     const reason = config?.failOnWarning && !hasErrors(diagnostics) ? ' (failOnWarning is set)' : ''
     const outcome = changes.length === 0 ? ' Nothing was written.' : ''
-    return `${colors.red('Build failed')} with ${problems}${reason}.${outcome}`
+    const verdict = config?.check ? 'Check failed' : 'Build failed'
+    return `${colors.red(verdict)} with ${problems}${reason}.${outcome}`
   }
   const scope = `${count(sources.length, 'source')} for ${count(config.targets.length, 'target')}`
-  const files = `${count(outputs.length, 'file')} in ${printable(config.outDir)}`
+  const place = config.install ? 'the project' : printable(config.outDir)
+  const files = `${count(outputs.length, 'file')} in ${place}`
+  const verb = config.check ? 'Checked' : config.install ? 'Installed' : 'Built'
   const changed = changes.length === 0 ? 'up to date' : `${changes.length} changed`
-  return `${colors.green('Built')} ${scope}: ${files}, ${changed}.${problems && ` ${problems}.`}`
+  return `${colors.green(verb)} ${scope}: ${files}, ${changed}.${problems && ` ${problems}.`}`
 }
 
 /** Counts as the report lists: what several targets say alike is one. */
