@@ -5,7 +5,7 @@ import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aiox } from './dialects/aiox.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
-import { cursor } from './dialects/cursor.ts'
+import { cursor, cursorAgent } from './dialects/cursor.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
 import { team } from './dialects/team.ts'
@@ -13,7 +13,16 @@ import { impostorReason } from './impostors.ts'
 import type { Reader } from './reader.ts'
 
 /** The first that recognises a document reads it, so the most general comes last. */
-const READERS: Reader[] = [packageManifest, team, aiox, copilot, cursor, openclaw, claude]
+const READERS: Reader[] = [
+  packageManifest,
+  team,
+  aiox,
+  copilot,
+  cursor,
+  cursorAgent,
+  openclaw,
+  claude,
+]
 
 export function hasReader(kind: Kind): boolean {
   return READERS.some(({ kinds }) => kinds.includes(kind))

@@ -280,3 +280,12 @@ test("a command that Droid's own would hide gets another name", async () => {
   expect(paths).toEqual(['.factory/commands/status-command.md'])
   expect(withCode('degraded')).toMatchObject([{ topic: 'renamed' }])
 })
+
+test("a Cursor agent's own keys go back to Cursor", async () => {
+  const files = {
+    'agents/qa.md': markdown('description: Reviews\nmodel: fast\nis_background: true'),
+  }
+  const { data } = await compileFor('cursor', files)
+  expect(data('.cursor/agents/qa.md')).toMatchObject({ model: 'fast', is_background: true })
+  expect((await compileFor('claude', files)).data('.claude/agents/qa.md').model).toBeUndefined()
+})

@@ -3,6 +3,7 @@ import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
+import { AGENT } from './claude.ts'
 
 const RULE = {
   ...COMMON,
@@ -28,6 +29,23 @@ export const cursor: Reader = {
       platform: 'cursor',
       paths: isAlways ? undefined : globs,
       activation: isAlways ? 'always' : globs ? 'paths' : unscoped,
+    })
+  },
+}
+
+/** Cursor's agents are Claude's in form; only its own keys and its `fast` model tell them apart. */
+export const cursorAgent: Reader = {
+  kinds: ['agent'],
+  recognizes: (document) =>
+    isMarkdown(document) &&
+    peek(document, 'tools') === undefined &&
+    (peek(document, 'is_background') !== undefined || peek(document, 'model') === 'fast'),
+  read(document, placement) {
+    const fields = readFields(document, AGENT)
+    return define(document, placement, fields, {
+      ...fields.values,
+      kind: 'agent',
+      platform: 'cursor',
     })
   },
 }
