@@ -82,4 +82,4 @@ test("any history ends like a clean install, with the user's content intact", as
     },
   )
   await fc.assert(property, { seed: 7, numRuns: 40 })
-}, 60_000)
+})
