@@ -13,7 +13,7 @@ const code = 'out-of-date'
 const MESSAGES: Record<Change['action'], string> = {
   create: 'Missing. Build to write it.',
   update: 'Differs from what its sources give. Build to update it.',
-  remove: 'No source gives this any more. Build to remove it.',
+  remove: 'No source gives this for the chosen targets any more. Build to remove it.',
 }
 
 export function checkFreshness(jobs: Job[]): Freshness {

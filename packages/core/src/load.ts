@@ -103,9 +103,9 @@ function loadFile(
     const message = `Skipped: an AIOX ${placement.kind} is checked, but no target builds it.`
     diagnostics.push({ severity: 'info', code: 'not-built', message, path })
   }
-  if (extension?.kind !== 'skill' || placement.folder === undefined)
-    return { extension, diagnostics }
-  const { files, diagnostics: skipped } = readAssets(tree, placement.folder, path)
+  if (!extension) return { diagnostics }
+  const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
+  const { files, diagnostics: skipped } = readAssets(tree, home, path, source.attachments)
   return {
     extension: files.length > 0 ? { ...extension, files } : extension,
     diagnostics: [...diagnostics, ...skipped],

@@ -70,7 +70,8 @@ function init({ flags, positionals }: InitInput): number {
   }
 
   createFiles(folder, files)
-  const hasIgnored = ignore(folder, fromFolder(config.outDir))
+  const unshared = [config.outDir, ...(config.install ? ['.agentmill/backup'] : [])]
+  const hasIgnored = unshared.filter((name) => ignore(folder, fromFolder(name))).length > 0
   if (files.length === 0 && !hasIgnored) print('Nothing to create.')
   for (const note of [...notes, ...importAdvice(config.root), nextSteps(folder)]) print(`\n${note}`)
   return EXIT.ok

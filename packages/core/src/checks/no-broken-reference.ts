@@ -97,6 +97,14 @@ function deadLinks(source: Source, folder: string, project: ProjectIndex): Findi
   })
 }
 
+function missingFiles(source: Source, project: ProjectIndex): Finding[] {
+  return (source.attachments ?? []).flatMap(({ paths, as, field }) => {
+    if (!field || paths.some((path) => project.exists(path))) return []
+    const message = `${paths[0]} does not exist. Add the file, or correct the path.`
+    return [{ range: wordRange(source, field, posix.basename(as)), message }]
+  })
+}
+
 export const noBrokenReference: Check = {
   name: 'no-broken-reference',
   description: 'Disallow references to agents, scripts and files that do not exist',
@@ -105,10 +113,13 @@ export const noBrokenReference: Check = {
   suggests: true,
   run(source, { project }) {
     const { extension, placement } = source
-    if (extension?.kind === 'team') return inTeam(source, extension, project)
-    if (extension?.kind === 'agent') return inAgent(source, extension, project)
-    return extension && placement.folder !== undefined
-      ? deadLinks(source, placement.folder, project)
-      : []
+    if (!extension) return []
+    const hasLinks = placement.folder !== undefined
+    return [
+      ...(extension.kind === 'team' ? inTeam(source, extension, project) : []),
+      ...(extension.kind === 'agent' ? inAgent(source, extension, project) : []),
+      ...(hasLinks ? deadLinks(source, placement.folder!, project) : []),
+      ...missingFiles(source, project),
+    ]
   },
 }

@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Asset } from '../model/extension.ts'
-import { nameOf } from '../model/paths.ts'
+import { childOf, nameOf, parentOf } from '../model/paths.ts'
+import type { Attachment } from '../model/source.ts'
 import { isSkillFile } from './classify.ts'
 import { isInside, unreadable, type Entry, type Tree } from './tree.ts'
 
@@ -9,35 +10,60 @@ const ENVIRONMENT_FILE = /^\.env(?:rc)?(?:\..+)?$|\.env$/i
 const SAMPLE = /(?:^|\.)(?:example|sample|template|dist)(?:\.|$)/i
 const CLUTTER = new Set(['.DS_Store', 'Thumbs.db', '__pycache__'])
 
-/** The files that travel with the definition in `folder`. A nested skill keeps its own. */
-export function readAssets(tree: Tree, folder: string, definition: string) {
-  const files: Asset[] = []
+/** The files that travel with a definition: those in its `home` folder, and those that it names. */
+export function readAssets(
+  tree: Tree,
+  home: string | undefined,
+  definition: string,
+  attachments: Attachment[] = [],
+) {
+  const files = new Map<string, Asset>()
   const diagnostics: Diagnostic[] = []
 
+  const leaveOut = (path: string, reason: string) => {
+    const message = `Left out of the output: ${reason}`
+    diagnostics.push({ severity: 'warning', code: 'skipped-file', message, path })
+    return false
+  }
   const accept = (entry: Entry) => {
     if (entry.path === definition || CLUTTER.has(entry.name)) return false
-    const reason = reasonToLeaveOut(entry, tree, folder)
-    if (reason) {
-      const message = `Left out of the output: ${reason}`
-      diagnostics.push({ severity: 'warning', code: 'skipped-file', message, path: entry.path })
-      return false
-    }
+    const reason = reasonToLeaveOut(entry, tree, home ?? '')
+    if (reason) return leaveOut(entry.path, reason)
+    // A nested skill keeps its own files.
     return entry.type !== 'folder' || !tree.list(entry.path).some(({ name }) => isSkillFile(name))
   }
-
-  for (const { path } of tree.walk(folder, accept)) {
+  const add = (source: string, path: string) => {
     try {
-      const file = tree.absolute(path)
-      files.push({
-        path: folder ? path.slice(folder.length + 1) : path,
-        content: fs.readFileSync(file),
-        executable: (fs.statSync(file).mode & 0o100) !== 0,
-      })
+      const file = tree.absolute(source)
+      const content = fs.readFileSync(file)
+      files.set(path, { path, content, executable: (fs.statSync(file).mode & 0o100) !== 0 })
     } catch (error) {
-      diagnostics.push(unreadable(path, error))
+      diagnostics.push(unreadable(source, error))
     }
   }
-  return { files, diagnostics }
+  const addFolder = (folder: string, as: string) => {
+    for (const { path } of tree.walk(folder, accept)) {
+      add(path, childOf(as, folder ? path.slice(folder.length + 1) : path))
+    }
+  }
+
+  if (home !== undefined) addFolder(home, '')
+  for (const { paths, as } of attachments) {
+    const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
+    if (!entry || files.has(as)) continue
+    const real =
+      entry.type === 'broken-link' ? undefined : fs.realpathSync(tree.absolute(entry.path))
+    if (/(?:^|\/)\.\.(?:\/|$)/.test(as))
+      leaveOut(entry.path, 'it lies outside the folder of the source that names it.')
+    else if (!accept({ ...entry, link: real })) continue
+    else if (entry.type === 'folder') addFolder(entry.path, as)
+    else add(entry.path, as)
+  }
+  return { files: [...files.values()], diagnostics }
+}
+
+function entryAt(tree: Tree, path: string): Entry | undefined {
+  return tree.list(parentOf(path)).find(({ name }) => name === nameOf(path))
 }
 
 function reasonToLeaveOut({ name, type, link }: Entry, tree: Tree, folder: string) {
@@ -47,7 +73,7 @@ function reasonToLeaveOut({ name, type, link }: Entry, tree: Tree, folder: strin
     return 'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".'
   }
   if (link && !['', folder].some((home) => isInside(link, fs.realpathSync(tree.absolute(home))))) {
-    return 'this link leads outside the project. Put a copy here if it should be shipped.'
+    return 'this leads outside the project. Put a copy here if it should be shipped.'
   }
   return undefined
 }

@@ -1,4 +1,4 @@
-import type { Data } from './data.ts'
+import type { Data, DataPath } from './data.ts'
 import type { Block, Document, Finding, Range } from './document.ts'
 import type { Extension, Kind } from './extension.ts'
 
@@ -31,6 +31,16 @@ export interface Header {
   }
 }
 
+/** A file or folder that a definition names, and that must travel with it. */
+export interface Attachment {
+  /** Relative to the root. Of several, the first that exists. */
+  paths: string[]
+  /** Its place among the definition's `files`. */
+  as: string
+  /** The field of the model that names it. Without one, it may be missing. */
+  field?: DataPath
+}
+
 /** One definition file after reading: what the checks see. */
 export interface Source {
   document: Document
@@ -42,6 +52,7 @@ export interface Source {
   schema?: string
   /** What the extension's description was taken from, when none was written. */
   standIn?: 'paragraph' | 'title' | 'id'
+  attachments?: Attachment[]
   /** What is lost on every platform but the source's own. */
   losses?: Finding[]
 }

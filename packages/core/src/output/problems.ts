@@ -24,7 +24,7 @@ export function inTheWay(what: string): Refusal {
 export function editedByHand(what: string): Refusal {
   return new Refusal(
     'edited-output',
-    `${what} was edited after agentmill wrote it. Move the edit into the source and delete this copy, ${FORCE}`,
+    `${what} was edited after agentmill wrote it. Move the edit into the source and undo it here, ${FORCE}`,
   )
 }
 

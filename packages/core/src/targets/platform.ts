@@ -95,7 +95,7 @@ export interface Platform {
   instructions?: { path: string; limit?: Limit }
   /** Other platforms' instruction files and rule folders that the client loads as well. */
   alsoReads?: string[]
-  /** A file that is always loaded, and can pull in AGENTS.md with `@AGENTS.md`. */
+  /** A file that is always loaded, and can pull in AGENTS.md with an `@` line. */
   importFile?: string
   /** It has no place in a project, so it goes to `outDir` even when installing. */
   bundleOnly?: boolean

@@ -7,8 +7,11 @@ export type HookEvent = `${'pre' | 'post'}-${'session' | 'command' | 'agent' | '
 
 export interface Hook extends Common {
   kind: 'hook'
-  event: HookEvent
-  command: string
+  /** Both are absent only in Claude Code's own `hooks.json`, which has `claudeHooks` instead. */
+  event?: HookEvent
+  command?: string
+  /** By Claude Code's event name: its matcher groups, as written. */
+  claudeHooks?: Record<string, Data[]>
   /** Lower runs first. */
   priority?: number
   filter?: string[]

@@ -1,10 +1,15 @@
 import type { Rule } from '../../model/extension.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
-import { addFile, addSection, report, take, type Job } from '../job.ts'
+import { addFile, report, take, type Job } from '../job.ts'
 import type { RuleFormat } from '../platform.ts'
 import { composePrompt } from '../prompt/sections.ts'
-import { addToCommonFile, ruleHost, usesCommonFile } from '../sharing/instructions.ts'
-import { codeList, paragraphs } from '../syntax/markdown.ts'
+import {
+  addInstructions,
+  peerRuleFormat,
+  scopedRuleFormat,
+  usesCommonFile,
+} from '../sharing/instructions.ts'
+import { code, codeList, paragraphs } from '../syntax/markdown.ts'
 import type { SkillRequest } from './skill.ts'
 
 const NO_KEYS = { keys: {}, strict: true }
@@ -38,22 +43,28 @@ function emitRuleFile(job: Job<Rule>, format: RuleFormat) {
   addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))
 }
 
-function instructionText(job: Job<Rule>): string {
-  vetOverrides(job, NO_KEYS)
-  const paths = job.extension.activation === 'paths' ? take(job, 'paths') : undefined
+/** For a platform that cannot load a rule by path. */
+function scopedText(job: Job<Rule>): string {
+  const scope = `files matching ${codeList(take(job, 'paths') ?? [])}`
   const prompt = composePrompt(job, take(job, 'body'))
-  if (!paths) return prompt
-  const { title, rule } = job.platform
-  const why = rule ? 'shares AGENTS.md with a client that cannot' : 'cannot'
+  // Others read this file too, and must not lose the scope or get the rule twice.
+  const file = peerRuleFormat(job)?.path(job.extension.id)
+  const outcome = file
+    ? `the model is told to read ${file} for those files`
+    : 'this one is always loaded, with its scope in words'
   report(job, {
     code: 'degraded',
     field: ['paths'],
-    topic: 'scoped rules always loaded',
-    message: `${title} ${why} load a rule by path, so this one is always loaded, with its scope in words.`,
+    topic: 'rule scope put in words',
+    message: `${job.platform.title} cannot load a rule by path, so ${outcome}.`,
     severity: 'info',
   })
-  const scope = `The next rule applies only to files matching ${codeList(paths)}.`
-  return paragraphs([scope, prompt, '(End of the rule for those files.)'])
+  if (file) return `Before you work on ${scope}, read and follow ${code(file)}.\n`
+  return paragraphs([
+    `The next rule applies only to ${scope}.`,
+    prompt,
+    '(End of the rule for those files.)',
+  ])
 }
 
 function asSkill(job: Job<Rule>, reason: string): SkillRequest {
@@ -63,13 +74,19 @@ function asSkill(job: Job<Rule>, reason: string): SkillRequest {
 
 export function adaptRule(job: Job<Rule>): SkillRequest | undefined {
   const activation = take(job, 'activation')
-  const isOnRequest = activation === 'model' || activation === 'manual'
-  const { rule, instructions } = isOnRequest ? job.platform : ruleHost(job)
-  if (!isOnRequest && usesCommonFile(job, activation === 'paths')) {
-    addToCommonFile(job, instructionText(job))
-  } else if (rule?.activations.includes(activation)) emitRuleFile(job, rule)
-  else if (isOnRequest) return asSkill(job, 'has no rules loaded on request')
-  else if (instructions) addSection(job, instructions.path, instructionText(job))
-  else return asSkill(job, 'loads no instructions unasked')
+  const format = activation === 'paths' ? scopedRuleFormat(job) : job.platform.rule
+  const isShared = activation === 'always' && usesCommonFile(job)
+  if (!isShared && format?.activations.includes(activation)) {
+    emitRuleFile(job, format)
+    return undefined
+  }
+  if (activation === 'model' || activation === 'manual')
+    return asSkill(job, 'has no rules loaded on request')
+  if (!isShared && !job.platform.instructions) return asSkill(job, 'loads no instructions unasked')
+  vetOverrides(job, NO_KEYS)
+  addInstructions(
+    job,
+    activation === 'paths' ? scopedText(job) : composePrompt(job, take(job, 'body')),
+  )
   return undefined
 }

@@ -99,7 +99,8 @@ const SKILL: SkillFormat = {
 export const claude: Platform = {
   id: 'claude',
   title: 'Claude Code',
-  importFile: 'CLAUDE.md',
+  // Copilot follows the imports of a CLAUDE.md in the root, and would load the text twice.
+  importFile: '.claude/CLAUDE.md',
   agent: agentFormat('.claude/agents', { ...AGENT_KEYS, ...PROJECT_AGENT_KEYS }),
   skill: SKILL,
   command: { path: (name) => `.claude/commands/${name}.md`, keys: COMMAND_KEYS, syntax: SYNTAX },

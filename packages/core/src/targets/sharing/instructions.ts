@@ -1,7 +1,8 @@
 // Several clients read each other's instruction files. Each should still get a rule only once.
+import { posix } from 'node:path'
 import { parentOf } from '../../model/paths.ts'
 import { addSection, isMeantFor, type Job } from '../job.ts'
-import type { Platform } from '../platform.ts'
+import type { Platform, RuleFormat } from '../platform.ts'
 
 const COMMON_FILE = 'AGENTS.md'
 
@@ -20,26 +21,34 @@ function peersOf(job: Job): Platform[] {
   return job.peers.filter((peer) => isMeantFor(job.extension, peer))
 }
 
-/**
- * Whether the text goes to AGENTS.md for everyone. A scoped rule loses its scope there, so it
- * goes only when some client would otherwise miss it or get it twice.
- */
-export function usesCommonFile(job: Job, isScoped: boolean): boolean {
+/** Whether always-loaded text goes to AGENTS.md for all, as some would miss it or get it twice. */
+export function usesCommonFile(job: Job): boolean {
   const peers = peersOf(job)
-  return peers.some(
-    (peer) => ownPlace(peer) === COMMON_FILE || overheard(peer, peers).length > (isScoped ? 1 : 0),
-  )
+  return peers.some((peer) => ownPlace(peer) === COMMON_FILE || overheard(peer, peers).length > 0)
 }
 
-/** The platform whose file this one reads anyway, or else itself. */
-export function ruleHost(job: Job): Platform {
-  return overheard(job.platform, peersOf(job))[0] ?? job.platform
+/** The format of the rule file that this platform gets a scoped rule from, its own if need be. */
+export function scopedRuleFormat(job: Job): RuleFormat | undefined {
+  return overheard(job.platform, peersOf(job)).find(({ rule }) => rule)?.rule ?? job.platform.rule
 }
 
-export function addToCommonFile(job: Job, text: string) {
-  addSection(job, COMMON_FILE, text)
-  const { importFile } = job.platform
-  if (importFile) addSection(job, importFile, `@${COMMON_FILE}\n`)
+/** A rule file that another platform gets anyway, for one that has no scoped rules to point at. */
+export function peerRuleFormat(job: Job): RuleFormat | undefined {
+  return peersOf(job).find(({ rule }) => rule)?.rule
+}
+
+/** Puts text in the file that is always loaded. */
+export function addInstructions(job: Job, text: string) {
+  const { importFile, instructions } = job.platform
+  const isCommon = usesCommonFile(job)
+  const file = isCommon ? COMMON_FILE : instructions?.path
+  if (file) addSection(job, file, text)
+  if (isCommon && importFile)
+    addSection(
+      job,
+      importFile,
+      `@${posix.relative(parentOf(`/${importFile}`) || '/', `/${COMMON_FILE}`)}\n`,
+    )
 }
 
 /** Whether a client would load the file at a path in the project. */

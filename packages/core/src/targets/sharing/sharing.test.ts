@@ -77,18 +77,29 @@ test.each([
   ['claude codex copilot cursor gemini', '', ['AGENTS.md']],
   ['claude copilot', '', ['AGENTS.md']],
   ['claude copilot', 'paths: [src/**]', ['.claude/rules/style.md']],
-  ['copilot gemini', 'paths: [src/**]', ['GEMINI.md']],
-  ['claude copilot gemini', 'paths: [src/**]', ['AGENTS.md']],
+  ['copilot gemini', 'paths: [src/**]', ['.github/instructions/style.instructions.md']],
+  [
+    'claude codex copilot cursor',
+    'paths: [src/**]',
+    ['.claude/rules/style.md', '.cursor/rules/style.mdc'],
+  ],
 ])('for %s, a rule with "%s" is in %j alone', async (targets, scope, holders) => {
   const { texts, paths } = await install(targets, {
     'rules/style.md': markdown(scope, 'Two spaces.'),
   })
   expect(paths.filter((path) => texts[path].includes('Two spaces.'))).toEqual(holders)
-  if (holders[0] === 'AGENTS.md') expect(texts['CLAUDE.md']).toContain('\n@AGENTS.md\n')
+  if (holders[0] === 'AGENTS.md') expect(texts['.claude/CLAUDE.md']).toContain('\n@../AGENTS.md\n')
 })
 
 test('OpenClaw reading the source is reported only when that loses something', async () => {
   expect((await install('openclaw', skill())).topics).toEqual([])
   const lossy = await install('openclaw', skill('', 'Run ${CLAUDE_SKILL_DIR}/go.sh'))
   expect(lossy.topics).toEqual(['source read instead of its output'])
+})
+
+test('a client without scoped rules is pointed at the file that another has', async () => {
+  const { texts } = await install('claude codex', { 'rules/style.md': markdown('paths: [src/**]') })
+  expect(texts['AGENTS.md']).toContain(
+    'files matching `src/**`, read and follow `.claude/rules/style.md`',
+  )
 })
