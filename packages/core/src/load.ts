@@ -97,7 +97,8 @@ function loadFile(
     return { diagnostics: [{ severity: 'error', code: 'unreadable-file', message, ...place }] }
   }
 
-  const { extension } = source
+  const { extension, attachments } =
+    source.withFiles?.((path) => context.project.exists(path)) ?? source
   const diagnostics = [...checkSource(source, context), ...losses(source, context)]
   if (!extension && !hasErrors(diagnostics)) {
     const message = `Skipped: an AIOX ${placement.kind} is checked, but no target builds it.`
@@ -105,7 +106,7 @@ function loadFile(
   }
   if (!extension) return { diagnostics }
   const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
-  const { files, diagnostics: skipped } = readAssets(tree, home, path, source.attachments)
+  const { files, diagnostics: skipped } = readAssets(tree, home, path, attachments)
   return {
     extension: files.length > 0 ? { ...extension, files } : extension,
     diagnostics: [...diagnostics, ...skipped],

@@ -98,7 +98,8 @@ function deadLinks(source: Source, folder: string, project: ProjectIndex): Findi
 }
 
 function missingFiles(source: Source, project: ProjectIndex): Finding[] {
-  return (source.attachments ?? []).flatMap(({ paths, as, field }) => {
+  const { attachments = [] } = source.withFiles?.((path) => project.exists(path)) ?? source
+  return attachments.flatMap(({ paths, as, field }) => {
     if (!field || paths.some((path) => project.exists(path))) return []
     const message = `${paths[0]} does not exist. Add the file, or correct the path.`
     return [{ range: wordRange(source, field, posix.basename(as)), message }]

@@ -32,23 +32,24 @@ export function readAssets(
     // A nested skill keeps its own files.
     return entry.type !== 'folder' || !tree.list(entry.path).some(({ name }) => isSkillFile(name))
   }
-  const add = (source: string, path: string) => {
+  const add = (source: string, path: string, except?: Attachment['except']) => {
     try {
       const file = tree.absolute(source)
       const content = fs.readFileSync(file)
-      files.set(path, { path, content, executable: (fs.statSync(file).mode & 0o100) !== 0 })
+      const asset = { path, content, executable: (fs.statSync(file).mode & 0o100) !== 0 }
+      if (!except?.(asset)) files.set(path, asset)
     } catch (error) {
       diagnostics.push(unreadable(source, error))
     }
   }
-  const addFolder = (folder: string, as: string) => {
+  const addFolder = (folder: string, as: string, except?: Attachment['except']) => {
     for (const { path } of tree.walk(folder, accept)) {
-      add(path, childOf(as, folder ? path.slice(folder.length + 1) : path))
+      add(path, childOf(as, folder ? path.slice(folder.length + 1) : path), except)
     }
   }
 
   if (home !== undefined) addFolder(home, '')
-  for (const { paths, as } of attachments) {
+  for (const { paths, as, except } of attachments) {
     const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
     if (!entry || files.has(as)) continue
     const real =
@@ -56,7 +57,7 @@ export function readAssets(
     if (/(?:^|\/)\.\.(?:\/|$)/.test(as))
       leaveOut(entry.path, 'it lies outside the folder of the source that names it.')
     else if (!accept({ ...entry, link: real })) continue
-    else if (entry.type === 'folder') addFolder(entry.path, as)
+    else if (entry.type === 'folder') addFolder(entry.path, as, except)
     else add(entry.path, as)
   }
   return { files: [...files.values()], diagnostics }

@@ -1,6 +1,6 @@
 import type { Data, DataPath } from './data.ts'
 import type { Block, Document, Finding, Range } from './document.ts'
-import type { Extension, Kind } from './extension.ts'
+import type { Asset, Extension, Kind } from './extension.ts'
 
 /** What a file's path says about it. Its content may still show that it is no definition. */
 export interface Placement {
@@ -39,6 +39,8 @@ export interface Attachment {
   as: string
   /** The field of the model that names it. Without one, it may be missing. */
   field?: DataPath
+  /** For a folder: the files in it that stay behind. */
+  except?: (file: Asset) => boolean
 }
 
 /** One definition file after reading: what the checks see. */
@@ -53,6 +55,8 @@ export interface Source {
   /** What the extension's description was taken from, when none was written. */
   standIn?: 'paragraph' | 'title' | 'id'
   attachments?: Attachment[]
+  /** For a path with several readings: the source once it is known which files there are. */
+  withFiles?: (exists: (path: string) => boolean) => Source
   /** What is lost on every platform but the source's own. */
   losses?: Finding[]
 }

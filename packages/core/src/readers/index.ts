@@ -6,6 +6,7 @@ import { aiox } from './dialects/aiox.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
+import { hook } from './dialects/hook.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
 import { team } from './dialects/team.ts'
@@ -16,6 +17,7 @@ import type { Reader } from './reader.ts'
 const READERS: Reader[] = [
   packageManifest,
   team,
+  hook,
   aiox,
   copilot,
   cursor,

@@ -1,0 +1,54 @@
+// The files that travel with a hook.
+import { posix } from 'node:path'
+import { unique, type DataPath } from '../model/data.ts'
+import type { Asset } from '../model/extension.ts'
+import { childOf, foldersAbove, nameOf, parentOf } from '../model/paths.ts'
+import type { Attachment } from '../model/source.ts'
+import { asShellWord, hasScriptExtension, scriptsIn } from './scripts.ts'
+
+/** The folder that holds a hook's `hooks` folder: its package, or the root. */
+export function homeOf(path: string): string {
+  return parentOf(foldersAbove(path).find((each) => nameOf(each) === 'hooks') ?? path)
+}
+
+/** By its text, for a file that has not been parsed or cannot be. */
+export function readsLikeHook(text: string): boolean {
+  return /\bevent["']?\s*:/.test(text) && /\bcommand["']?\s*:/.test(text)
+}
+
+function isDefinition({ path, content }: Asset): boolean {
+  if (/^(?:hooks\.json|README\.md)$/.test(nameOf(path))) return true
+  return /\.(?:ya?ml|json)$/.test(path) && readsLikeHook(new TextDecoder().decode(content))
+}
+
+/** What a script in a `hooks` folder may import. */
+export function hooksFolder(home: string): Attachment {
+  return { paths: [childOf(home, 'hooks')], as: 'hooks', except: isDefinition }
+}
+
+/** The scripts that `command` runs, and the command with each under its place among the files. */
+export function attachScripts(
+  command: string,
+  definition: string,
+  field: DataPath,
+  exists: (path: string) => boolean,
+): { command: string; attachments: Attachment[] } {
+  const home = homeOf(definition)
+  const attachments: Attachment[] = []
+  let settled = ''
+  let from = 0
+  for (const { path, start, end } of scriptsIn(command)) {
+    const paths = unique([home, parentOf(definition), ''].map((base) => posix.join(base, path)))
+    const found = paths.find(exists)
+    const source = found ?? paths[0]!
+    const as = home && source.startsWith(`${home}/`) ? source.slice(home.length + 1) : source
+    // A program such as `./gradlew` is the project's own, and works only where it is.
+    if (!hasScriptExtension(path) && !/^(?:hooks|scripts)\//.test(as)) continue
+    attachments.push({ paths: [source], as, field })
+    if (!found) continue
+    if (as.startsWith('hooks/')) attachments.push(hooksFolder(source === as ? '' : home))
+    settled += command.slice(from, start) + asShellWord(as)
+    from = end
+  }
+  return { command: settled + command.slice(from), attachments }
+}
