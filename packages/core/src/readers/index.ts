@@ -3,6 +3,7 @@ import type { Document } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aiox } from './dialects/aiox.ts'
+import { behavior } from './dialects/behavior.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
@@ -17,6 +18,7 @@ import type { Reader } from './reader.ts'
 const READERS: Reader[] = [
   packageManifest,
   team,
+  behavior,
   hook,
   aiox,
   copilot,

@@ -63,12 +63,20 @@ export interface BehaviorAction {
   description?: string
 }
 
+export interface BehaviorInput extends Parameter {
+  type: 'string' | 'number' | 'boolean' | 'enum' | 'path'
+  default?: string | number | boolean
+}
+
 export interface Behavior extends Invocable {
   kind: 'behavior'
   mode: 'script' | 'agent'
-  inputs?: Parameter[]
+  inputs?: BehaviorInput[]
   hooks?: Partial<Record<BehaviorEvent, BehaviorAction[]>>
   scripts?: Record<string, string>
   outputs?: { type: string; path: string }[]
   composableWith?: string[]
+  tone?: Data
+  routing?: Data
+  memory?: Data
 }

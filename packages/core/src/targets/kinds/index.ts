@@ -3,6 +3,7 @@ import type { Extension, Kind, Package, Team } from '../../model/extension.ts'
 import { report, type Job } from '../job.ts'
 import { waiveFields } from '../leftovers.ts'
 import { adaptAgent } from './agent.ts'
+import { adaptBehavior } from './behavior/index.ts'
 import { adaptCommand } from './command.ts'
 import { adaptRule } from './rule.ts'
 import type { SkillRequest } from './skill.ts'
@@ -29,6 +30,7 @@ const ADAPTERS: { [K in Kind]?: Adapter<Extension & { kind: K }> } = {
   skill: (job) => ({ job }),
   command: adaptCommand,
   rule: adaptRule,
+  behavior: adaptBehavior,
   team: omit,
   framework: omit,
   addon: omit,

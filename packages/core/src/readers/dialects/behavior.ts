@@ -1,0 +1,108 @@
+// BEHAVIOR.md, in script mode and in agent mode.
+import { defined, isData, unique, type Data } from '../../model/data.ts'
+import type { Behavior } from '../../model/extension.ts'
+import { childOf } from '../../model/paths.ts'
+import { firstLine, type Attachment } from '../../model/source.ts'
+import { define, filled, isMarkdown } from '../definition.ts'
+import { readHooks, readScripts, type Fault } from '../fields/behavior-hooks.ts'
+import { readInputs } from '../fields/behavior-inputs.ts'
+import { INVOCABLE } from '../fields/common.ts'
+import { readFields, type Fields, type Table } from '../fields/table.ts'
+import * as value from '../fields/values.ts'
+import type { Reader } from '../reader.ts'
+
+const BEHAVIOR = {
+  ...INVOCABLE,
+  mode: { type: value.oneOf('script', 'agent') },
+  inputs: { type: value.shapes<Data>() },
+  hooks: { type: value.shape<Data>() },
+  scripts: { type: value.shape<Data>() },
+  manifest: { type: value.shape<Data>() },
+  tone: { type: value.mapping },
+  routing: { type: value.mapping },
+  memory: { type: value.mapping },
+} satisfies Table
+
+type Read = Fields<typeof BEHAVIOR>
+
+const listOf = (raw: unknown) => filled(value.list.read(raw, () => undefined) ?? [])
+
+/** AIWG nests the phrases under `metadata`, to keep the top level to the skill standard's keys. */
+function liftTriggers({ values, places }: Read): void {
+  const { triggers, ...metadata } = values.metadata ?? {}
+  const phrases = value.sentences.read(triggers, () => undefined)
+  if (!phrases) return
+  values.metadata = metadata
+  values.triggers = [...(values.triggers ?? []), ...phrases]
+  places.triggers ??= ['metadata', 'triggers']
+}
+
+/** Among the phrases, `session-start` names an event. */
+function liftSessionStart({ values }: Read, hooks: NonNullable<Behavior['hooks']>): void {
+  if (!values.triggers?.includes('session-start')) return
+  values.triggers = values.triggers.filter((trigger) => trigger !== 'session-start')
+  hooks.on_session_start ??= [{ action: 'activate' }]
+}
+
+function readManifest({ values, places }: Read) {
+  const { category, scope, requires, outputs, composable_with } = values.manifest ?? {}
+  const { bins, env } = isData(requires) ? requires : ({} as Data)
+  const programs = listOf(bins)
+  const ownPrograms = value.strings(values.constraints?.required_bins) ?? []
+  places.category ??= ['manifest', 'category']
+  places.constraints ??= ['manifest', 'requires', 'bins']
+  places.requiredEnv = ['manifest', 'requires', 'env']
+  places.outputs = ['manifest', 'outputs']
+  places.composableWith = ['manifest', 'composable_with']
+  return defined({
+    category: values.category ?? (typeof category === 'string' ? category : undefined),
+    metadata: typeof scope === 'string' ? { scope, ...values.metadata } : undefined,
+    constraints: programs && {
+      ...values.constraints,
+      required_bins: unique([...ownPrograms, ...programs]),
+    },
+    requiredEnv: listOf(env),
+    outputs: Array.isArray(outputs)
+      ? outputs.filter(isData).map(({ type, path }) => ({ type: String(type), path: String(path) }))
+      : undefined,
+    composableWith: listOf(composable_with),
+  })
+}
+
+export const behavior: Reader = {
+  kinds: ['behavior'],
+  recognizes: isMarkdown,
+  read(document, placement) {
+    const fields = readFields(document, BEHAVIOR)
+    const { values, header } = fields
+    const fault: Fault = (path, message) =>
+      header.faults.push({ range: header.locate(path)?.value ?? firstLine(document), message })
+    const attachments: Attachment[] = []
+    const attach = (as: string, field: Attachment['field']) => {
+      if (attachments.some((each) => each.as === as)) return
+      attachments.push({ paths: [childOf(placement.folder ?? '', as)], as, field })
+    }
+
+    liftTriggers(fields)
+    const scripts = readScripts(values.scripts ?? {}, { fault, attach })
+    const hooks = readHooks(values.hooks ?? {}, scripts, { fault, attach })
+    liftSessionStart(fields, hooks)
+    const ways = [values.triggers, values.triggerPhrases, values.hooks, hooks, values.scripts]
+    if (header.faults.length === 0 && !ways.some((way) => way && filled(way))) {
+      const message = 'Nothing can activate this behavior. Add "triggers", "hooks" or "scripts".'
+      header.faults.push({ range: firstLine(document), message })
+    }
+
+    const own = {
+      ...values,
+      ...readManifest(fields),
+      kind: 'behavior' as const,
+      manifest: undefined,
+      mode: (values.mode ?? 'script') as Behavior['mode'],
+      inputs: filled(readInputs(values.inputs ?? [], fault)),
+      hooks: filled(hooks),
+      scripts: filled(scripts),
+    }
+    return { ...define(document, placement, fields, own), attachments }
+  },
+}

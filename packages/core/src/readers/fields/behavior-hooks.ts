@@ -1,0 +1,82 @@
+// A behavior's scripts and event subscriptions. The schema reports values of the wrong form.
+import { posix } from 'node:path'
+import { cronProblem } from '../../model/cron.ts'
+import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import type { BehaviorAction } from '../../model/extension.ts'
+
+export type Fault = (path: DataPath, message: string) => void
+
+interface Reading {
+  fault: Fault
+  attach(file: string, field: DataPath): void
+}
+
+/** Each of these keys means something for one event only. */
+const EVENT_OF = { filter: 'on_file_write', tool: 'on_tool_complete', cron: 'on_schedule' }
+
+const textOf = (raw: unknown) => (typeof raw === 'string' && raw.trim()) || undefined
+
+function readScript(written: string, at: DataPath, reading: Reading): string {
+  const file = posix.normalize(written.replaceAll('\\', '/'))
+  if (/^(?:\/|[a-z]:|\.\.?(?:\/|$))|\/$|\p{Cc}/iu.test(file)) {
+    reading.fault(at, 'Name a file inside the behavior\'s folder, such as "scripts/main.sh".')
+  } else {
+    reading.attach(file, at)
+  }
+  return file
+}
+
+export function readScripts(written: Data, reading: Reading): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(written).flatMap(([name, file]) =>
+      typeof file === 'string' ? [[name, readScript(file.trim(), ['scripts', name], reading)]] : [],
+    ),
+  )
+}
+
+function checkAction(event: string, action: BehaviorAction, at: DataPath, fault: Fault) {
+  if (action.action === 'run_script' && !action.script) {
+    fault([...at, 'action'], '"run_script" needs a "script", such as "scripts/main.sh".')
+  } else if (action.script && ['notify', 'log', 'activate'].includes(action.action)) {
+    fault([...at, 'script'], `"${action.action}" runs no script. Use "run_script", or remove this.`)
+  }
+  for (const [key, own] of Object.entries(EVENT_OF)) {
+    if (key in action && event !== own && event.startsWith('on_'))
+      fault([...at, key], `"${key}" works only under "${own}". Move the action, or remove this.`)
+  }
+  if (event !== 'on_schedule') return
+  const problem = action.cron
+    ? cronProblem(action.cron)
+    : '"on_schedule" needs a "cron", such as "0 9 * * 1-5".'
+  if (problem) fault(action.cron ? [...at, 'cron'] : at, problem)
+}
+
+export function readHooks(written: Data, scripts: Record<string, string>, reading: Reading) {
+  const readAction = (event: string, raw: Data, at: DataPath) => {
+    const script = textOf(raw.script)
+    const action = defined<BehaviorAction>({
+      action: raw.action as BehaviorAction['action'],
+      script:
+        script && Object.hasOwn(scripts, script)
+          ? scripts[script]
+          : script && readScript(script, [...at, 'script'], reading),
+      filter: textOf(raw.filter),
+      tool: textOf(raw.tool),
+      cron: textOf(raw.cron)?.replace(/\s+/g, ' '),
+      description: textOf(raw.description),
+    })
+    checkAction(event, action, at, reading.fault)
+    return action
+  }
+  const events = Object.entries(written).map(([event, raw]): [string, BehaviorAction[]] => {
+    if (isData(raw)) return [event, [readAction(event, raw, ['hooks', event])]]
+    const items: unknown[] = Array.isArray(raw) ? raw : []
+    return [
+      event,
+      items.flatMap((item, index) =>
+        isData(item) ? [readAction(event, item, ['hooks', event, index])] : [],
+      ),
+    ]
+  })
+  return Object.fromEntries(events.filter(([, actions]) => actions.length > 0))
+}
