@@ -18,6 +18,7 @@ import { validAutoClaude } from './valid-auto-claude.ts'
 import { validPlatforms } from './valid-platforms.ts'
 import { validSchema } from './valid-schema.ts'
 import { validToolName } from './valid-tool-name.ts'
+import { validVariables } from './valid-variables.ts'
 import { validVersion } from './valid-version.ts'
 import { validYaml } from './valid-yaml.ts'
 
@@ -42,6 +43,7 @@ export const CHECKS: Check[] = [
   targetLimits,
   validOverrides,
   noLiteralSecret,
+  validVariables,
 ]
 
 /** Runs the checks of a build, each with its build severity. */

@@ -1,9 +1,10 @@
-import { compareText, groupBy } from '../model/data.ts'
+import { compareText, groupBy, type DataPath } from '../model/data.ts'
 import type { Diagnostic, SourceSummary } from '../model/diagnostic.ts'
 import { KINDS, type Extension, type Kind, type Project } from '../model/extension.ts'
 import { settleNamesakes } from './namesakes.ts'
 import { indexPackages, type Manifest } from './packages.ts'
-import { indexReferences, type Linked } from './references.ts'
+import { indexReferences, mapReferences, type Linked } from './references.ts'
+import { withoutReplacedTeams } from './team-precedence.ts'
 
 /** Skills come first: agents are only identical if their references lead to the same skills. */
 const ORDER: Kind[] = ['skill', ...KINDS.filter((kind) => kind !== 'skill')]
@@ -12,7 +13,7 @@ const ORDER: Kind[] = ['skill', ...KINDS.filter((kind) => kind !== 'skill')]
 export function link(definitions: Extension[], manifests: Manifest[]) {
   const diagnostics: Diagnostic[] = []
   const packages = indexPackages(manifests, diagnostics)
-  const all = definitions.map((extension): Linked => {
+  const all = withoutReplacedTeams(definitions, diagnostics).map((extension): Linked => {
     const home = packages.packageOf(extension.origin.path)
     return {
       written: home ? { ...extension, package: home.id } : extension,
@@ -20,19 +21,20 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
     }
   })
   const byKind = groupBy(all, ({ written }) => written.kind)
-  const findSkills = indexReferences(byKind.get('skill') ?? [])
+  const find = {
+    skill: indexReferences(byKind.get('skill') ?? []),
+    agent: indexReferences(byKind.get('agent') ?? []),
+  }
 
   /** The definition with its own id, and its references by their `ownId` or `finalId`. */
   function resolve({ written, ownId: id }: Linked, scope: 'ownId' | 'finalId'): Extension {
-    if (written.kind !== 'agent' || !written.skills) return { ...written, id }
-    const skills = written.skills.map((name, index) => {
-      const matches = findSkills(name, written)
+    return mapReferences({ ...written, id }, (kind, name, field) => {
+      const matches = find[kind](name, written)
       if (matches.length > 1 && scope === 'finalId') {
-        diagnostics.push(ambiguous(written, name, index, matches))
+        diagnostics.push(ambiguous(written, name, field, matches))
       }
       return (matches.length === 1 && matches[0]![scope]) || name
     })
-    return { ...written, id, skills }
   }
 
   const extensions: Extension[] = [...packages.declared]
@@ -85,7 +87,7 @@ function byPath(a: Extension, b: Extension): number {
 function ambiguous(
   { origin }: Extension,
   name: string,
-  index: number,
+  field: DataPath,
   matches: Linked[],
 ): Diagnostic {
   const choices = matches.map(({ written, ownId }) =>
@@ -94,8 +96,8 @@ function ambiguous(
   return {
     severity: 'warning',
     code: 'ambiguous-reference',
-    message: `Several skills are called "${name}", so this leads to none of them. Write ${choices.join(' or ')}.`,
+    message: `Several ${matches[0]!.written.kind}s are called "${name}", so this leads to none of them. Write ${choices.join(' or ')}.`,
     path: origin.path,
-    ...origin.locate(['skills', index]),
+    ...origin.locate(field),
   }
 }

@@ -1,5 +1,6 @@
-import { groupBy } from '../model/data.ts'
+import { defined, groupBy, type DataPath } from '../model/data.ts'
 import type { Extension } from '../model/extension.ts'
+import { nameOf } from '../model/paths.ts'
 
 /** A definition on its way through linking. */
 export interface Linked {
@@ -16,7 +17,10 @@ export function indexReferences(definitions: Linked[]) {
   const names = definitions.flatMap((linked) => {
     const { written, ownId } = linked
     const qualified = written.package ? [`${written.package}:${written.id}`] : []
-    return [...new Set([written.id, ownId, ...qualified])].map((name) => ({ name, linked }))
+    return [...new Set([written.id, ownId, fileName(written), ...qualified])].map((name) => ({
+      name,
+      linked,
+    }))
   })
   const byName = groupBy(names, ({ name }) => name)
 
@@ -31,4 +35,37 @@ export function indexReferences(definitions: Linked[]) {
     const byId = groupBy(exact.length > 0 ? exact : nearest, ({ finalId }) => finalId)
     return [...byId.values()].map(([first]) => first!)
   }
+}
+
+/** Teams name their members by file. */
+function fileName({ kind, id, origin }: Extension): string {
+  return kind === 'agent' ? nameOf(origin.path).replace(/(?:\.agent)?\.\w+$/, '') : id
+}
+
+/** The definition with each name of another definition replaced. */
+export function mapReferences(
+  extension: Extension,
+  rename: (kind: 'skill' | 'agent', name: string, field: DataPath) => string,
+): Extension {
+  if (extension.kind === 'agent' && extension.skills) {
+    const skills = extension.skills.map((name, index) => rename('skill', name, ['skills', index]))
+    return { ...extension, skills }
+  }
+  if (extension.kind === 'soul' && extension.targetAgent) {
+    return { ...extension, targetAgent: rename('agent', extension.targetAgent, ['targetAgent']) }
+  }
+  if (extension.kind !== 'team') return extension
+  const members = extension.members.map((member, index) => ({
+    ...member,
+    agent: rename('agent', member.agent, ['members', index, 'agent']),
+  }))
+  const renamed = new Map(
+    extension.members.map(({ agent }, index) => [agent, members[index]!.agent]),
+  )
+  const handoffs = extension.handoffs?.map((handoff) => ({
+    ...handoff,
+    from: renamed.get(handoff.from) ?? handoff.from,
+    to: renamed.get(handoff.to) ?? handoff.to,
+  }))
+  return defined({ ...extension, members, handoffs })
 }

@@ -11,6 +11,7 @@ import { hook } from './dialects/hook.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
 import { team } from './dialects/team.ts'
+import { prompt, soul, template } from './dialects/texts.ts'
 import { impostorReason } from './impostors.ts'
 import type { Reader } from './reader.ts'
 
@@ -18,6 +19,9 @@ import type { Reader } from './reader.ts'
 const READERS: Reader[] = [
   packageManifest,
   team,
+  prompt,
+  template,
+  soul,
   behavior,
   hook,
   aiox,

@@ -1,10 +1,12 @@
 // Renders definitions for the platforms that share one folder: one in a bundle, all in a project.
 import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import type { Extension } from '../model/extension.ts'
-import { invocationNames, reportRenamed } from './invocation-names.ts'
+import { catalogOf } from './catalog.ts'
+import { reportRenamed } from './invocation-names.ts'
 import { isMeantFor, report, startJob, type Job, type Piece, type Tree } from './job.ts'
 import { adapt } from './kinds/index.ts'
 import { emitSkill, type SkillRequest } from './kinds/skill.ts'
+import { templateIndexes } from './kinds/template.ts'
 import { reportLeftovers } from './leftovers.ts'
 import type { Platform } from './platform.ts'
 import { loads } from './sharing/instructions.ts'
@@ -84,9 +86,11 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
 }
 
 export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
-  const names = invocationNames(extensions)
-  for (const extension of extensions) {
-    for (const job of emitOne(trees, extension, names.get(extension)!)) finishJob(job, into)
+  const all = [...extensions, ...templateIndexes(extensions)]
+  const catalog = catalogOf(all)
+  const informed = trees.map((tree) => ({ ...tree, catalog }))
+  for (const extension of all) {
+    for (const job of emitOne(informed, extension, catalog.nameOf(extension))) finishJob(job, into)
   }
 }
 

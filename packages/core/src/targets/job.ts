@@ -3,6 +3,7 @@ import type { Entry, FileOutput, Section } from '../model/artifact.ts'
 import type { Diagnostic, Severity } from '../model/diagnostic.ts'
 import { sourcePaths, type Common, type Extension, type Kind } from '../model/extension.ts'
 import type { Config } from '../model/options.ts'
+import type { Catalog } from './catalog.ts'
 import type { Platform } from './platform.ts'
 
 /** What a job contributes, before the parts of shared files are gathered. */
@@ -19,11 +20,14 @@ export interface Tree {
   prefix: string
   /** All the platforms that are written into the same folder, this one too. */
   peers: Platform[]
+  catalog?: Catalog
 }
 
 /** The rendering of one definition for one platform. */
 export interface Job<E extends Common = Common> extends Tree {
   extension: E & { kind: Kind }
+  /** The files that its output is made from. */
+  sources: string[]
   /** The user's overrides for this platform. */
   overrides: Data
   /** Fields that found a place. All others are reported when the job ends. */
@@ -64,6 +68,8 @@ export function startJob<E extends Extension>(tree: Tree, extension: E): Job<E> 
     config: tree.config,
     prefix: tree.prefix,
     peers: tree.peers,
+    catalog: tree.catalog,
+    sources: sourcePaths(extension),
     extension,
     overrides: settingFor(tree.platform, extension.overrides) ?? {},
     carried: new Set(),
@@ -91,7 +97,7 @@ export function report(job: Job, { code, field, topic, message, severity = 'warn
 }
 
 function provenance(job: Job) {
-  return { targets: [job.platform.id], sources: sourcePaths(job.extension) }
+  return { targets: [job.platform.id], sources: job.sources }
 }
 
 export function addFile(job: Job, path: string, content: string | Uint8Array, executable = false) {

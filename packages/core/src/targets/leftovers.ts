@@ -11,6 +11,7 @@ const STRUCTURAL = new Set(
 const COSMETIC = new Set([
   ...'title description version author homepage license category emoji keywords'.split(' '),
   ...'capabilities metadata color argumentHint allowedTools compatibility'.split(' '),
+  ...'sections estimatedTokens'.split(' '),
 ])
 
 /** Native keys that hold a guard, so that losing them loosens something. */

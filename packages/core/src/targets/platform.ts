@@ -87,12 +87,16 @@ export interface Platform {
   title: string
   /** Whose dialect, overrides and models it takes, when not its own. */
   family?: TargetId
+  /** Its own folder in a project, for what the specification puts in `.{platform}/`. */
+  home: string
   agent?: AgentFormat
   skill: SkillFormat
   command?: CommandFormat
   rule?: RuleFormat
   /** The file that is always in the model's context. */
   instructions?: { path: string; limit?: Limit }
+  /** Where a project's soul goes, if not to `home`, and whether the client loads it there. */
+  soul?: { path: string; isLoaded: boolean }
   /** Other platforms' instruction files and rule folders that the client loads as well. */
   alsoReads?: string[]
   /** A file that is always loaded, and can pull in AGENTS.md with an `@` line. */

@@ -99,6 +99,7 @@ const SKILL: SkillFormat = {
 export const claude: Platform = {
   id: 'claude',
   title: 'Claude Code',
+  home: '.claude',
   // Copilot follows the imports of a CLAUDE.md in the root, and would load the text twice.
   importFile: '.claude/CLAUDE.md',
   agent: agentFormat('.claude/agents', { ...AGENT_KEYS, ...PROJECT_AGENT_KEYS }),
@@ -118,6 +119,7 @@ const PLUGIN_SYNTAX = { ...SYNTAX, pluginFolder: '${CLAUDE_PLUGIN_ROOT}' }
 export const claudePlugin: Platform = {
   id: 'claude-plugin',
   title: 'A Claude Code plugin',
+  home: '',
   family: 'claude',
   bundleOnly: true,
   agent: agentFormat('agents', AGENT_KEYS),

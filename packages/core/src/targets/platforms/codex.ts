@@ -51,6 +51,7 @@ const agent: AgentFormat = {
 export const codex: Platform = {
   id: 'codex',
   title: 'Codex',
+  home: '.codex',
   agent,
   skill: {
     folders: [SHARED_SKILLS, '.codex/skills'],

@@ -28,6 +28,7 @@ const TOOLS: Vocabulary = {
 export const copilot: Platform = {
   id: 'copilot',
   title: 'GitHub Copilot',
+  home: '.github',
   alsoReads: ['AGENTS.md', 'GEMINI.md', '.claude/rules'],
   agent: {
     path: (name) => `.github/agents/${name}.agent.md`,

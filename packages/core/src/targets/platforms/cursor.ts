@@ -34,6 +34,7 @@ function mdc(fields: Data, body: string): string {
 export const cursor: Platform = {
   id: 'cursor',
   title: 'Cursor',
+  home: '.cursor',
   alsoReads: ['AGENTS.md'],
   agent: {
     path: (name) => `.cursor/agents/${name}.md`,

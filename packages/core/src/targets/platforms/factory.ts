@@ -66,6 +66,7 @@ const agent: AgentFormat = {
 export const factory: Platform = {
   id: 'factory',
   title: 'Factory Droid',
+  home: '.factory',
   agent,
   skill: {
     folders: ['.factory/skills', SHARED_SKILLS],

@@ -43,6 +43,7 @@ function hasBalancedBraces(command: string): boolean {
 export const gemini: Platform = {
   id: 'gemini',
   title: 'Gemini CLI',
+  home: '.gemini',
   agent: {
     path: (name) => `.gemini/agents/${name}.md`,
     keys: {

@@ -47,6 +47,7 @@ function gates(job: Job<Invocable>): Data {
 export const openclaw: Platform = {
   id: 'openclaw',
   title: 'OpenClaw',
+  home: '.openclaw',
   skill: {
     folders: ['skills', SHARED_SKILLS],
     keys: {
@@ -62,5 +63,6 @@ export const openclaw: Platform = {
     listing: 200,
     fields: gates,
   },
+  soul: { path: 'SOUL.md', isLoaded: true },
   instructions: { path: 'AGENTS.md', limit: { max: 20_000, past: 'cuts' } },
 }

@@ -27,6 +27,7 @@ function color(job: Job<Agent>): string | undefined {
 export const opencode: Platform = {
   id: 'opencode',
   title: 'OpenCode',
+  home: '.opencode',
   agent: {
     path: (name) => `.opencode/agents/${name}.md`,
     keys: {

@@ -22,6 +22,7 @@ export function descriptionLimit(past: Limit['past']): Limit {
 export const generic: Platform = {
   id: 'generic',
   title: 'The open standard',
+  home: '.agents',
   skill: {
     folders: [SHARED_SKILLS],
     keys: { ...SKILL_KEYS, 'allowed-tools': 'text' },
@@ -30,5 +31,6 @@ export const generic: Platform = {
     descriptionLimit: descriptionLimit('rejects'),
     syntax: {},
   },
+  soul: { path: 'SOUL.md', isLoaded: false },
   instructions: { path: 'AGENTS.md' },
 }

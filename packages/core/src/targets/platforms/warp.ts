@@ -6,6 +6,7 @@ const OTHERS = ['claude', 'codex', 'cursor', 'gemini', 'factory', 'github', 'ope
 export const warp: Platform = {
   id: 'warp',
   title: 'Warp',
+  home: '.warp',
   skill: {
     folders: [SHARED_SKILLS, '.warp/skills', ...OTHERS.map((name) => `.${name}/skills`)],
     keys: SKILL_KEYS,

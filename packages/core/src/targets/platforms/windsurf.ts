@@ -11,6 +11,7 @@ const TRIGGERS = { always: 'always_on', paths: 'glob', model: 'model_decision', 
 export const windsurf: Platform = {
   id: 'windsurf',
   title: 'Windsurf',
+  home: '.windsurf',
   alsoReads: ['AGENTS.md'],
   skill: {
     folders: ['.windsurf/skills', SHARED_SKILLS],

@@ -1,7 +1,8 @@
 // Several clients read each other's instruction files. Each should still get a rule only once.
 import { posix } from 'node:path'
 import { parentOf } from '../../model/paths.ts'
-import { addSection, isMeantFor, type Job } from '../job.ts'
+import { renderFile } from '../format.ts'
+import { addFile, addSection, isMeantFor, startJob, type Job } from '../job.ts'
 import type { Platform, RuleFormat } from '../platform.ts'
 
 const COMMON_FILE = 'AGENTS.md'
@@ -37,18 +38,28 @@ export function peerRuleFormat(job: Job): RuleFormat | undefined {
   return peersOf(job).find(({ rule }) => rule)?.rule
 }
 
-/** Puts text in the file that is always loaded. */
-export function addInstructions(job: Job, text: string) {
-  const { importFile, instructions } = job.platform
-  const isCommon = usesCommonFile(job)
-  const file = isCommon ? COMMON_FILE : instructions?.path
-  if (file) addSection(job, file, text)
-  if (isCommon && importFile)
-    addSection(
-      job,
-      importFile,
-      `@${posix.relative(parentOf(`/${importFile}`) || '/', `/${COMMON_FILE}`)}\n`,
-    )
+/** Puts text where it is always loaded. Returns false if the platform has no such place. */
+export function addInstructions(job: Job, text: string): boolean {
+  const { importFile, instructions, rule } = job.platform
+  const { kind, id } = job.extension
+  if (usesCommonFile(job)) {
+    addSection(job, COMMON_FILE, text)
+    const link = importFile && posix.relative(posix.dirname(`/${importFile}`), `/${COMMON_FILE}`)
+    if (link) addSection(job, importFile, `@${link}\n`)
+  } else if (instructions) addSection(job, instructions.path, text)
+  else if (rule) {
+    const asRule = { kind: 'rule', activation: 'always', id, description: '', body: text } as const
+    const { platform, origin } = job.extension
+    const fields = rule.fields(startJob(job, { ...asRule, platform, origin }))
+    // The kind keeps it apart from a rule with the same id.
+    addFile(job, rule.path(`${id}.${kind}`), renderFile(job, rule, fields, text))
+  } else return false
+  return true
+}
+
+/** A folder for files that always-loaded text points at, the same for all that share that text. */
+export function sharedHome({ peers, platform }: Job): string {
+  return peers.length > 1 ? '.agents' : platform.home
 }
 
 /** Whether a client would load the file at a path in the project. */

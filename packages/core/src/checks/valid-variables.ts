@@ -1,0 +1,44 @@
+import type { Check } from '../model/check.ts'
+import type { Finding } from '../model/document.ts'
+import { didYouMean, nearest } from '../model/names.ts'
+import { fieldRange, respell, wordRange } from './ranges.ts'
+
+const PLACEHOLDER = /\{\{ *([A-Za-z_][\w-]*)(?:\.[\w.]+)? *\}\}/g
+/** Inside such a block, names belong to the item and not to the template. */
+const SCOPED_BLOCK = /\{\{#(?:each|with) /
+
+export const validVariables: Check = {
+  name: 'valid-variables',
+  description: "Require a prompt's or template's variables to agree with its placeholders",
+  severity: 'warning',
+  recommended: 'warn',
+  suggests: true,
+  run(source) {
+    const { extension, document } = source
+    if (extension?.kind !== 'prompt' && extension?.kind !== 'template') return []
+    const { body } = document
+    if (!extension.variables || body === '') return []
+    const declared = extension.variables.map(({ name }) => name)
+    const words = new Set(body.match(/(?<=[{$<[#] *|\{\{#\w+ )[\w-]+/g))
+    const unused = declared
+      .filter((name) => !words.has(name))
+      .map((name): Finding => ({
+        range: wordRange(source, ['variables'], name),
+        message: `The variable "${name}" is never used. Write {{${name}}} where it belongs, or remove it.`,
+      }))
+    const reported = new Set([...declared, 'this', 'else'])
+    const hasScopes = SCOPED_BLOCK.test(body)
+    const undeclared = [...body.matchAll(PLACEHOLDER)].flatMap((match): Finding[] => {
+      const name = match[1]!
+      if (reported.has(name)) return []
+      reported.add(name)
+      const meant = nearest(name, declared)
+      if (hasScopes && !meant) return []
+      const { start } = fieldRange(source, ['body', match.index + match[0].indexOf(name)])
+      const range = { start, end: start + name.length }
+      const message = `"${name}" is not among the variables.${didYouMean(name, declared) || ' Declare it.'}`
+      return [{ range, message, suggestions: respell(document, range, name, meant) }]
+    })
+    return [...unused, ...undeclared]
+  },
+}

@@ -1,0 +1,73 @@
+// Only OpenClaw loads a SOUL.md. Elsewhere a soul has to be part of what the client does load.
+import { sourcePaths, type Agent, type Soul } from '../../model/extension.ts'
+import { childOf } from '../../model/paths.ts'
+import { addFile, addSection, isMeantFor, report, take, type Job } from '../job.ts'
+import { addInstructions, sharedHome } from '../sharing/instructions.ts'
+import { code, paragraphs, section } from '../syntax/markdown.ts'
+import type { SkillRequest } from './skill.ts'
+
+const INLINED = { style: 'Style', memory: 'Memory' }
+
+function examplesFolder(job: Job, soul: Soul): string {
+  return childOf(sharedHome(job), `souls/${soul.id}`)
+}
+
+function soulText(job: Job, soul: Soul): string {
+  const files = soul.files ?? []
+  const companions = Object.entries(INLINED).map(([role, heading]) => {
+    const content = files.find(({ path }) => path === role)?.content
+    return section(heading, content && new TextDecoder().decode(content).replaceAll('\r\n', '\n'))
+  })
+  const hasExamples = files.some(({ path }) => !(path in INLINED))
+  return paragraphs([
+    soul.body || soul.description,
+    ...companions,
+    hasExamples && `Examples of this voice are in ${code(examplesFolder(job, soul))}.`,
+  ])
+}
+
+/** Puts an agent's souls at the end of its prompt. */
+export function noteSouls(job: Job<Agent>) {
+  for (const soul of job.catalog?.soulsOf(job.extension.id) ?? []) {
+    if (!isMeantFor(soul, job.platform)) continue
+    job.notes.push(soulText(job, soul))
+    job.sources.push(...sourcePaths(soul))
+  }
+}
+
+function reportOrphan(job: Job<Soul>, agent: string) {
+  report(job, {
+    code: 'dropped-field',
+    field: ['targetAgent'],
+    topic: 'soul without its agent',
+    message: `No agent "${agent}" is built for ${job.platform.title}, so its soul reaches no model.`,
+  })
+}
+
+function addProjectSoul(job: Job<Soul>, text: string): boolean {
+  const { platform, prefix, extension } = job
+  const place = platform.soul?.path ?? childOf(platform.home, 'SOUL.md')
+  // In a project, a SOUL.md at the top is a source: it is neither written nor needed twice.
+  const isSourcePlace = prefix === '' && place === 'SOUL.md'
+  if (!isSourcePlace) addSection(job, place, text)
+  const isLoaded = !isSourcePlace || (extension.origin.path === place && !extension.files)
+  return (platform.soul?.isLoaded && isLoaded) || addInstructions(job, text)
+}
+
+export function adaptSoul(job: Job<Soul>): SkillRequest | undefined {
+  const soul = job.extension
+  for (const field of ['scope', 'body', 'companions'] as const) take(job, field)
+  for (const { path, content } of take(job, 'files') ?? []) {
+    if (!(path in INLINED)) addFile(job, `${examplesFolder(job, soul)}/${path}`, content)
+  }
+  const agentId = take(job, 'targetAgent')
+  if (agentId !== undefined) {
+    const agent = job.catalog?.agent(agentId)
+    if (!agent || !isMeantFor(agent, job.platform)) reportOrphan(job, agentId)
+    return undefined
+  }
+  const body = soulText(job, soul)
+  if (addProjectSoul(job, body)) return undefined
+  const extension = { ...soul, body, files: undefined }
+  return { job: { ...job, extension }, reason: 'loads no instructions unasked' }
+}
