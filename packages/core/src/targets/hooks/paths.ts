@@ -1,0 +1,24 @@
+// Points a shell command at the copies of its files.
+import { HOOKS } from './launcher.ts'
+
+export const FILES = `${HOOKS}/files`
+
+/** Replaces each of `paths` where it is a whole word, with or without `./`. */
+export function movePaths(command: string, paths: string[], folder: string): string {
+  if (paths.length === 0) return command
+  const names = paths
+    .toSorted((a, b) => b.length - a.length)
+    .map((path) => path.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll(' ', '\\\\? '))
+  const word = `(?<=^|[\\s"'=;&|(<])(?:\\./)?(${names.join('|')})(?=$|[\\s"';&|)<>])`
+  return command.replace(new RegExp(word, 'g'), (_, path: string) => `${folder}/${path}`)
+}
+
+/** A plugin's files are not in the project, where its hooks run. */
+export function fromPluginRoot(command: string): string {
+  const root = '${CLAUDE_PLUGIN_ROOT}'
+  const file = /(?<![\w/.-])(?:\.\/)?(?=\.agentmill\/hooks\/files\/)/g
+  return command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs, (part) => {
+    const quoted = { '"': root, "'": `'"${root}"'` }[part.charAt(0)] ?? `"${root}"`
+    return part.replace(file, () => `${quoted}/`)
+  })
+}
