@@ -32,8 +32,10 @@ const DEFAULTS = {
   outDir: 'dist-agents',
   models: {},
   marketplace: {},
+  aliases: false,
   failOnWarning: false,
   skipInvalid: false,
+  automations: false,
   install: false,
   force: false,
   check: false,
@@ -86,6 +88,7 @@ export function resolveConfig(
     narrowed: {
       sources: narrows('include') || narrows('exclude'),
       targets: narrows('targets'),
+      ...(narrows('packages') && { packages: true }),
     },
   }
   return { root, config, diagnostics }

@@ -10,6 +10,8 @@ export interface Options {
   exclude?: string | string[]
   /** Globs by kind, for unusual layouts: `{ agent: 'people/*.md' }`. */
   kinds?: Partial<Record<Kind, string | string[]>>
+  /** Build only these packages, what they require, and the `core` ones. Default: everything. */
+  packages?: string[]
   /** Default: `claude`, `codex`, `copilot`, `cursor`. */
   targets?: (TargetId | keyof typeof TARGET_ALIASES)[]
   /** Each target's bundle goes to `<outDir>/<target>/`. Default: `dist-agents`. */
@@ -18,10 +20,14 @@ export interface Options {
   models?: Record<string, Record<string, string>>
   /** Names the `claude-plugin` marketplace, and the plugin for sources that are in no package. */
   marketplace?: { name?: string; owner?: string; description?: string; version?: string }
+  /** Also give each namespaced skill its short name, where that is free. Default: `false`. */
+  aliases?: boolean
   /** Let warnings fail the build. Default: `false`. */
   failOnWarning?: boolean
   /** Report a broken source, keep its last output and build the rest. Default: `false`. */
   skipInvalid?: boolean
+  /** Write workflows to `.github/workflows/`, where they run. Default: `false`. */
+  automations?: boolean
   /** Write into the project itself, where the clients look. Default: `false`. */
   install?: boolean
   /** Replace files that were written or edited by hand, keeping a backup. Default: `false`. */
@@ -38,16 +44,19 @@ export interface Config {
   include?: string[]
   exclude: string[]
   kinds: Partial<Record<Kind, string[]>>
+  packages?: string[]
   targets: TargetId[]
   /** Relative to the root, with `/`. */
   outDir: string
   models: Record<string, Record<string, string>>
   marketplace: NonNullable<Options['marketplace']>
+  aliases: boolean
   failOnWarning: boolean
   skipInvalid: boolean
+  automations: boolean
   install: boolean
   force: boolean
   check: boolean
   /** Which lists the caller gave itself. Output outside such a narrowed run is left alone. */
-  narrowed: { sources: boolean; targets: boolean }
+  narrowed: { sources: boolean; targets: boolean; packages?: boolean }
 }
