@@ -15,6 +15,7 @@ export const BUILD_FLAGS = {
     multiple: true,
     summary: 'Platforms (default: claude,codex,copilot,cursor)',
   },
+  package: { value: 'a,b', multiple: true, summary: 'Only these packages and what they require' },
   'out-dir': { value: 'folder', summary: 'Where the bundles go (default: dist-agents)' },
   'fail-on-warning': { summary: 'Let warnings fail the build' },
   'skip-invalid': { summary: 'Report a broken source and build the rest' },
@@ -42,12 +43,29 @@ export const IMPORT_FLAGS = {
   'dry-run': { summary: 'Say what would be imported, and write nothing' },
 } as const satisfies Record<string, Flag>
 
+export const LIST_FLAGS = {
+  root: BUILD_FLAGS.root,
+  json: { summary: 'Print only JSON: sources and diagnostics' },
+} as const satisfies Record<string, Flag>
+
+export const BEHAVIOR_FLAGS = {
+  root: BUILD_FLAGS.root,
+  input: { value: 'name=value', multiple: true, summary: 'Set an input; may be repeated' },
+  script: { value: 'name', summary: 'The script to run (default: main)' },
+} as const satisfies Record<string, Flag>
+
 export const COMMANDS: Record<string, Command> = {
   build: {
     summary: 'Compile the sources into the files that each platform loads',
     usage: '[paths]',
     flags: BUILD_FLAGS,
     load: () => import('./commands/build.ts'),
+  },
+  list: {
+    summary: 'Show the sources, those of one kind, or one in full',
+    usage: '[kind] [id]',
+    flags: LIST_FLAGS,
+    load: () => import('./commands/list.ts'),
   },
   init: {
     summary: 'Set up a repository: the config, a first skill, Vite and ESLint',
@@ -66,5 +84,11 @@ export const COMMANDS: Record<string, Command> = {
     usage: '[folders]',
     flags: IMPORT_FLAGS,
     load: () => import('./commands/import.ts'),
+  },
+  behavior: {
+    summary: "Run a behavior's script by hand, or print its prompt",
+    usage: 'run <id>',
+    flags: BEHAVIOR_FLAGS,
+    load: () => import('./commands/behavior.ts'),
   },
 }

@@ -52,13 +52,14 @@ export function prepare(options: Options = {}, run: Run = {}): Compilation {
   const loaded = loadProject(
     config,
     earlier.generated,
-    config.narrowed.sources ? earlier.sources : [],
+    config.narrowed.sources || config.narrowed.packages ? earlier.sources : [],
   )
   // The folders and files that targets share depend on all that are installed.
   const rendered = renderTargets(loaded.project, { ...config, targets: earlier.targets })
 
   const hasTarget = targetScope(config)
-  const isAsked = (path = '') => !loaded.companions.has(path)
+  const isAsked = (path?: string) =>
+    !path || (!loaded.companions.has(path) && loaded.isChosen(path))
   const sources = loaded.sources.filter(({ path }) => isAsked(path))
   const diagnostics = loaded.diagnostics
     .concat(rendered.diagnostics.filter(({ target }) => !target || hasTarget(target)))
@@ -72,7 +73,9 @@ export function prepare(options: Options = {}, run: Run = {}): Compilation {
     errors.length > skipped.length ||
     (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
 
-  const hasSource = sourceScope(config, read)
+  const isInPaths = sourceScope(config, read)
+  const hasSource = (path: string) =>
+    isInPaths(path) && (!config.narrowed.packages || loaded.isChosen(path))
   const isSkipped = skippedOwners(skipped)
   const isOurs = ({ sources, targets }: Provenance) =>
     targets.some(hasTarget) && (sources.length === 0 || sources.some(hasSource))

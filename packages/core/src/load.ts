@@ -7,6 +7,8 @@ import { openTree, unreadable, type Tree } from './discover/tree.ts'
 import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
 import { link } from './link/index.ts'
 import type { Manifest } from './link/packages.ts'
+import { keepSources, settleRequirements } from './link/requirements.ts'
+import { withBodyFile } from './load-body.ts'
 import type { CheckContext } from './model/check.ts'
 import { compareText, unique } from './model/data.ts'
 import { hasErrors, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
@@ -15,6 +17,7 @@ import { toKebabCase } from './model/names.ts'
 import type { Config } from './model/options.ts'
 import { parentOf } from './model/paths.ts'
 import type { Source } from './model/source.ts'
+import { withPluginFiles } from './plugin-files.ts'
 import { hasReader, readSource } from './readers/index.ts'
 
 export interface LoadedProject {
@@ -26,6 +29,8 @@ export interface LoadedProject {
   invalid: string[]
   /** The files that were read only because they are among `others`. */
   companions: Set<string>
+  /** Whether the `packages` option takes in a file. */
+  isChosen: (path: string) => boolean
   /** Absolute folders. */
   watch: string[]
 }
@@ -58,16 +63,24 @@ export function loadProject(
   }
 
   const linked = link(definitions, manifests)
-  diagnostics.push(...tree.diagnostics, ...linked.diagnostics)
+  const required = settleRequirements(linked.project, config.packages, !config.narrowed.sources)
+  const isChosen = (path: string) =>
+    !config.packages || required.isChosen(path, linked.packageOf(path)?.id)
+  const builtBefore = new Set(others)
+  const chosen = keepSources(required.project, (path) => isChosen(path) || builtBefore.has(path))
+  const paths = new Set([...linked.sources, ...broken].map(({ path }) => path))
+  const project = withPluginFiles(chosen, paths, config, tree, diagnostics)
+  diagnostics.push(...tree.diagnostics, ...linked.diagnostics, ...required.diagnostics)
   if (definitions.every(({ origin }) => companions.has(origin.path)) && !hasErrors(diagnostics))
     diagnostics.push(noSources(config))
   const unlinked = linked.diagnostics.filter(({ severity }) => severity === 'error')
   return {
-    project: linked.project,
+    project,
     sources: [...linked.sources, ...broken].sort((a, b) => compareText(a.path, b.path)),
     diagnostics,
     invalid: unique([...broken, ...unlinked].flatMap(({ path }) => path ?? [])).sort(compareText),
     companions,
+    isChosen,
     watch: folders.map(tree.absolute),
   }
 }
@@ -107,10 +120,10 @@ function loadFile(
   if (!extension) return { diagnostics }
   const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
   const { files, diagnostics: skipped } = readAssets(tree, home, path, attachments)
-  return {
-    extension: files.length > 0 ? { ...extension, files } : extension,
-    diagnostics: [...diagnostics, ...skipped],
-  }
+  diagnostics.push(...skipped)
+  const whole = files.length > 0 ? { ...extension, files } : extension
+  const { body } = placement
+  return { extension: body ? withBodyFile(whole, body, tree, diagnostics) : whole, diagnostics }
 }
 
 function losses(

@@ -26,6 +26,7 @@ function toOptions({ flags, positionals }: BuildInput): Options {
     exclude: flags.exclude,
     // The core checks the names.
     targets: targets as Options['targets'],
+    packages: flags.package?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean)),
     outDir: flags['out-dir'],
     failOnWarning: flags['fail-on-warning'],
     skipInvalid: flags['skip-invalid'],

@@ -10,11 +10,13 @@ import { noDuplicateId } from './no-duplicate-id.ts'
 import { noLiteralSecret } from './no-literal-secret.ts'
 import { noMisreadValue } from './no-misread-value.ts'
 import { noUnknownKey } from './no-unknown-key.ts'
+import { packageMembers } from './package-members.ts'
 import { requireDescription } from './require-description.ts'
 import { requireVersion } from './require-version.ts'
 import { targetLimits, validOverrides } from './target-findings.ts'
 import { teamSize } from './team-size.ts'
 import { validAutoClaude } from './valid-auto-claude.ts'
+import { validDefaultConfig } from './valid-default-config.ts'
 import { validPlatforms } from './valid-platforms.ts'
 import { validSchema } from './valid-schema.ts'
 import { validToolName } from './valid-tool-name.ts'
@@ -37,6 +39,8 @@ export const CHECKS: Check[] = [
   requireVersion,
   noDuplicateId,
   noBrokenReference,
+  packageMembers,
+  validDefaultConfig,
   validToolName,
   consistentTools,
   validPlatforms,

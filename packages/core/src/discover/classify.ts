@@ -1,13 +1,17 @@
 import type { Kind } from '../model/extension.ts'
+import { PLUGIN_SERVERS } from '../model/mcp.ts'
 import { foldersAbove, MANIFESTS, nameOf, packageKindAt, parentOf } from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
+import { manifestsBeside, placeManifest, type ManifestLayout } from './manifests.ts'
 
 /** What one path cannot tell. Without it, the conventional layout is assumed. */
-export interface Layout {
+export interface Layout extends ManifestLayout {
   /** The kind that the `kinds` option gives a path. */
   declaredKind?: (path: string) => Kind | undefined
   isSkillFolder?: (folder: string) => boolean
   isPackageFolder?: (folder: string) => boolean
+  /** The kind folder that a manifest says this folder or file stands for. */
+  entryAt?: (path: string) => string | undefined
 }
 
 const MARKDOWN = /\.md$/i
@@ -48,8 +52,31 @@ export function isSkillFile(name: string): boolean {
   return name.toLowerCase() === 'skill.md'
 }
 
-/** What the file at a root-relative path would define, if anything. Reads nothing. */
+/** What the file at a root-relative path would define, if anything. */
 export function classify(path: string, layout: Layout = {}): Placement | undefined {
+  if (manifestWithBody(path, layout)) return undefined
+  return asManifest(path, layout) ?? byPath(path, layout)
+}
+
+/** The full manifest whose body is the file at `path`. */
+export function manifestWithBody(path: string, layout: Layout): string | undefined {
+  return manifestsBeside(path).find((manifest) => asManifest(manifest, layout)?.body === path)
+}
+
+/** A manifest of any type may lie in any kind's folder, or be a subfolder's `manifest.json`. */
+function asManifest(path: string, layout: Layout): Placement | undefined {
+  if (!layout.exists?.(path)) return undefined
+  const place = placeOf(path, layout)
+  const hasOwnFolder = /^[^/]+\/manifest\.json$/.test(place?.below ?? '')
+  const isLoose = place && DATA.test(place.below)
+  const kind = layout.declaredKind?.(path) ?? (hasOwnFolder || isLoose ? place?.kind : undefined)
+  const skill = kind && owningSkillFolder(path, layout)
+  if (!kind || (skill !== undefined && !(hasOwnFolder && skill === parentOf(path))))
+    return undefined
+  return placeManifest(path, kind, hasOwnFolder, layout)
+}
+
+function byPath(path: string, layout: Layout): Placement | undefined {
   const file = nameOf(path)
   const folder = parentOf(path)
   const declared = layout.declaredKind?.(path)
@@ -60,6 +87,11 @@ export function classify(path: string, layout: Layout = {}): Placement | undefin
   }
   if (declared) return { kind: declared, name: file.replace(EXTENSION, ''), declared: true }
   if (owningSkillFolder(path, layout) !== undefined) return undefined
+  // The one in the root is the user's own, and where we install.
+  if (file === PLUGIN_SERVERS) {
+    const isPlugin = folder !== '' && (packageKindAt(folder) ?? layout.isPackageFolder?.(folder))
+    return isPlugin ? { kind: 'mcp-server', name: `${nameOf(folder)}-servers` } : undefined
+  }
   if (file === 'BEHAVIOR.md') return inFolder('behavior', folder)
 
   const place = placeOf(path, layout)
@@ -97,8 +129,12 @@ function inFolder(kind: Kind, folder: string): Placement {
 
 /** The outermost kind folder within the file's package: `prompts/agents/a.md` is a prompt. */
 function placeOf(path: string, layout: Layout) {
+  const listed = PLACES.get(layout.entryAt?.(path) ?? '')
+  if (listed) return { ...listed, below: nameOf(path) }
   let outermost
   for (const folder of foldersAbove(path)) {
+    const entry = PLACES.get(layout.entryAt?.(folder) ?? '')
+    if (entry) return { ...entry, below: path.slice(folder.length + 1) }
     if (packageKindAt(folder) && (outermost || !PLACES.has(nameOf(folder)))) break
     if (layout.isPackageFolder?.(folder)) break
     const place = PLACES.get(nameOf(folder))

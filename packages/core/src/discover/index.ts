@@ -1,10 +1,18 @@
 import fs from 'node:fs'
 import { compareText, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
+import { PLUGIN_SERVERS } from '../model/mcp.ts'
 import type { Config } from '../model/options.ts'
 import * as paths from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
-import { classify, KIND_FOLDERS, owningSkillFolder, type Layout } from './classify.ts'
+import {
+  classify,
+  KIND_FOLDERS,
+  manifestWithBody,
+  owningSkillFolder,
+  type Layout,
+} from './classify.ts'
+import { readEntries } from './entries.ts'
 import { globBase, matchTrees } from './globs.ts'
 import { layoutOf, skillFileIn } from './layout.ts'
 import type { Tree } from './tree.ts'
@@ -75,17 +83,24 @@ function searchConventionalPlaces(tree: Tree): Search {
     fs.existsSync(tree.absolute(paths.childOf(folder, paths.PLUGIN_MANIFEST))),
   )
   const bases = ['', ...plugins, ...parents.flatMap(subfolders)]
+  const entries = bases.flatMap((base) => [...readEntries(tree, base).keys()])
   const folders = [
+    ...entries.filter((entry) => tree.list(entry).length > 0),
     ...bases.flatMap(subfolders).filter((folder) => KIND_FOLDERS.includes(paths.nameOf(folder))),
     ...OTHER_PLACES.filter((folder) => tree.has('', folder)),
   ]
   const loose = bases.flatMap((base) => [
     ...manifestsIn(tree, base),
+    ...(tree.has(base, PLUGIN_SERVERS) ? [paths.childOf(base, PLUGIN_SERVERS)] : []),
     ...(tree.has(base, 'SOUL.md') ? [paths.childOf(base, 'SOUL.md')] : []),
   ])
   const pluginFolder = paths.parentOf(paths.PLUGIN_MANIFEST)
   return {
-    files: [...folders.flatMap((folder) => filesBelow(tree, folder)), ...loose],
+    files: [
+      ...folders.flatMap((folder) => filesBelow(tree, folder)),
+      ...loose,
+      ...entries.filter((entry) => !folders.includes(entry)),
+    ],
     folders: [
       ...folders,
       ...parents,
@@ -107,7 +122,8 @@ function searchPattern(pattern: string, tree: Tree, layout: Layout): Search {
   // A skill is built whole, whichever of its files is named.
   const withSkill = (file: string) => {
     const folder = classify(file, layout) ? undefined : owningSkillFolder(file, layout)
-    return folder === undefined ? file : skillFileIn(tree, folder)!
+    const main = folder === undefined ? file : skillFileIn(tree, folder)!
+    return manifestWithBody(main, layout) ?? main
   }
 
   if (base !== undefined) {

@@ -1,7 +1,11 @@
+import fs from 'node:fs'
 import { KINDS } from '../model/extension.ts'
+import { memoized } from '../model/lazy.ts'
+import { manifestClaim } from '../model/manifest.ts'
 import type { Config } from '../model/options.ts'
-import { PLUGIN_MANIFEST } from '../model/paths.ts'
+import { nameOf, parentOf, PLUGIN_MANIFEST } from '../model/paths.ts'
 import { isInKindFolder, isSkillFile, type Layout } from './classify.ts'
+import { entryFinder } from './entries.ts'
 import { matchFiles } from './globs.ts'
 import type { Tree } from './tree.ts'
 
@@ -11,10 +15,23 @@ export function layoutOf(tree: Tree, kinds: Config['kinds']): Layout {
     const globs = kinds[kind]
     return globs ? [{ kind, matches: matchFiles(globs.map(tree.relative).filter(Boolean)) }] : []
   })
+  const namesIn = memoized((folder: string) => new Set(tree.list(folder).map(({ name }) => name)))
   return {
     declaredKind: (path) => matchers.find(({ matches }) => matches(path))?.kind,
     isSkillFolder: (folder) => skillFileIn(tree, folder) !== undefined,
     isPackageFolder: (folder) => tree.has(folder, PLUGIN_MANIFEST),
+    entryAt: entryFinder(tree),
+    exists: (path) => namesIn(parentOf(path)).has(nameOf(path)),
+    manifestAt: memoized((path: string) => manifestClaim(textOf(tree, path))),
+  }
+}
+
+/** A file that cannot be read is reported when it is loaded. */
+function textOf(tree: Tree, path: string): string {
+  try {
+    return fs.readFileSync(tree.absolute(path), 'utf8').replace(/^\ufeff/, '')
+  } catch {
+    return ''
   }
 }
 

@@ -54,12 +54,13 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
 
   const linked = all.filter(({ finalId }) => finalId !== undefined)
   const membersOf = groupBy(linked, ({ written }) => written.package)
-  const groups = [undefined, ...packages.all().sort(byPath)].map((manifest) => {
-    const own = (membersOf.get(manifest?.id) ?? []).map((each) => resolve(each, 'ownId'))
+  const homes = packages.all().sort((a, b) => byPath(a.manifest, b.manifest))
+  const groups = [undefined, ...homes].map((home) => {
+    const own = (membersOf.get(home?.manifest.id) ?? []).map((each) => resolve(each, 'ownId'))
     const members = [...groupBy(own, ({ kind, id }) => `${kind}/${id}`).values()].map(
       ([first]) => first!,
     )
-    return manifest ? { manifest, members } : { members }
+    return { ...home, members }
   })
   const project: Project = {
     extensions: extensions.sort(byPath),
@@ -73,7 +74,7 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
       id: finalId ?? ownId,
     })),
   ]
-  return { project, sources, diagnostics }
+  return { project, sources, diagnostics, packageOf: packages.packageOf }
 }
 
 function ownId({ id, namespace }: Extension): string {

@@ -41,6 +41,8 @@ export function indexPackages(manifests: Manifest[], diagnostics: Diagnostic[]) 
   })
 
   function packageOf(path: string): Package | undefined {
+    // A package without a manifest has its folder for a source.
+    if (byFolder.has(path)) return byFolder.get(path)
     // The folder right above a file is its kind's or its own, even under `plugins/`.
     for (const [depth, folder] of foldersAbove(path).entries()) {
       const known = byFolder.get(folder)
@@ -51,7 +53,11 @@ export function indexPackages(manifests: Manifest[], diagnostics: Diagnostic[]) 
     return undefined
   }
 
-  return { declared, packageOf, all: () => [...byFolder.values()] }
+  return {
+    declared,
+    packageOf,
+    all: () => [...byFolder].map(([folder, manifest]) => ({ folder, manifest })),
+  }
 }
 
 /** A manifest is optional in `plugins/<name>/` and its likes. */

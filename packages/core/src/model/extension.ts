@@ -1,4 +1,4 @@
-import type { Common } from './kinds/common.ts'
+import type { Asset, Common } from './kinds/common.ts'
 import type * as Text from './kinds/instructions.ts'
 import type { Package } from './kinds/package.ts'
 import type { Behavior, Hook, McpServer, Tool } from './kinds/runtime.ts'
@@ -61,5 +61,13 @@ export interface Project {
    * The same, for a target that keeps packages apart: each package with its own members under
    * their own ids. The group without a manifest holds the sources that are in no package.
    */
-  packages: { manifest?: Package; members: Extension[] }[]
+  packages: {
+    manifest?: Package
+    members: Extension[]
+    folder?: string
+    /** The ids of the other packages that it or its members require. */
+    needs?: string[]
+    /** What a Claude plugin needs at its root besides the members. */
+    files?: Asset[]
+  }[]
 }

@@ -5,7 +5,7 @@ import { isKebabCase, toKebabCase } from '../model/names.ts'
 import { firstLine, type Placement, type Source } from '../model/source.ts'
 import type { COMMON } from './fields/common.ts'
 import type { Fields, Values } from './fields/table.ts'
-import { fold } from './fields/values.ts'
+import { fold, strings } from './fields/values.ts'
 import { originOf } from './origin.ts'
 import { opening, summarize } from './summary.ts'
 
@@ -48,8 +48,11 @@ export function define(
   const displayName = name === id ? undefined : name
   const labels = Object.entries(metadata).filter(([, value]) => typeof value !== 'object')
   const phrases = triggers.filter((trigger) => typeof trigger === 'string')
+  // Other tools keep other things under this key, such as programs and versions.
+  const requires = strings(rest.requires)?.every(isKebabCase) ? strings(rest.requires) : undefined
   const native = defined({
     ...rest,
+    ...(requires && { requires: undefined }),
     id: writtenId === id ? undefined : writtenId,
     name: own.title && own.title !== displayName ? displayName : undefined,
     author: isData(author) && Object.keys(author).length > 1 ? author : undefined,
@@ -62,6 +65,7 @@ export function define(
     description: own.description ?? describe(own.kind, document, id),
     body: document.body,
     platform: own.platform ?? 'claude',
+    requires: own.requires ?? (requires && filled(requires)),
     native: filled(native),
     platforms: platforms && filled(platforms),
     namespace: toKebabCase(own.namespace ?? '') || undefined,
@@ -71,6 +75,7 @@ export function define(
     triggers: filled(triggers.filter((trigger) => typeof trigger !== 'string')),
     origin: originOf(document, {
       id: places.name,
+      requires: ['requires'],
       title: places.name,
       triggerPhrases: places.triggers,
       ...places,

@@ -4,7 +4,7 @@ import { report, type Job } from './job.ts'
 
 /** Fields that steer the build instead of being written. */
 const STRUCTURAL = new Set(
-  'kind id platform platforms overrides namespace package origin'.split(' '),
+  'kind id platform platforms overrides namespace package requires origin'.split(' '),
 )
 
 /** Losing these does not change what the model does. */

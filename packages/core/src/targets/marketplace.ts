@@ -4,7 +4,8 @@ import type { Extension, Package, Project } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
 import { emitAll, finishJob, type Emitted } from './emit.ts'
 import { offer, settleFields, vetOverrides } from './format.ts'
-import { isMeantFor, startJob, take, type Job, type Tree } from './job.ts'
+import { isMeantFor, report, startJob, take, type Job, type Tree } from './job.ts'
+import { guidePart, guideTo } from './kinds/package.ts'
 import { nativeField } from './leftovers.ts'
 import type { Format } from './platform.ts'
 
@@ -26,9 +27,26 @@ const MANIFEST: Format = {
 }
 
 /** A plugin's members are found by folder, so these lists have done their work. */
-const MEMBER_LISTS = ['agents', 'commands', 'skills', 'rules', 'entry']
+const MEMBER_LISTS = ['agents', 'commands', 'skills', 'rules', 'entry', 'includes']
 
-function manifestFields(job: Job<Package>) {
+/** `core` has chosen what to build, and the rest is in the package's skill. */
+function takeSettled(job: Job<Package>) {
+  const { deployment = {} } = job.extension
+  if (guideTo(job.extension)) take(job, 'domain')
+  for (const field of ['memory', 'configSchema', 'defaultConfig'] as const) take(job, field)
+  if (deployment.pathTemplate ?? deployment.pathOverrides) return
+  if (!take(job, 'deployment')?.autoInstall) return
+  report(job, {
+    code: 'dropped-field',
+    field: ['deployment', 'autoInstall'],
+    topic: 'autoInstall omitted',
+    message: 'A marketplace cannot install a plugin unasked, so "autoInstall" is left out.',
+    severity: 'info',
+  })
+}
+
+function manifestFields(job: Job<Package>, needs: string[] = []) {
+  takeSettled(job)
   for (const key of MEMBER_LISTS) job.carried.add(nativeField(key))
   vetOverrides(job, MANIFEST)
   const author = take(job, 'author')
@@ -41,17 +59,17 @@ function manifestFields(job: Job<Package>) {
     homepage: take(job, 'homepage'),
     license: take(job, 'license'),
     keywords: take(job, 'keywords'),
-    dependencies: take(job, 'requires'),
+    dependencies: needs.length > 0 ? needs : undefined,
   })
 }
 
+function fileIn(tree: Tree, path: string, content: string | Uint8Array, from: Extension[]) {
+  const sources = unique(from.map(({ origin }) => origin.path)).sort(compareText)
+  return { path: tree.prefix + path, targets: [tree.platform.id], sources, content }
+}
+
 function addJson(tree: Tree, path: string, value: unknown, from: Extension[], into: Emitted) {
-  into.pieces.push({
-    path: tree.prefix + path,
-    targets: [tree.platform.id],
-    sources: unique(from.map(({ origin }) => origin.path)).sort(compareText),
-    content: `${JSON.stringify(value, null, 2)}\n`,
-  })
+  into.pieces.push(fileIn(tree, path, `${JSON.stringify(value, null, 2)}\n`, from))
 }
 
 export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted) {
@@ -60,7 +78,7 @@ export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted
   const isTaken = packages.some(({ manifest }) => manifest?.id === ownName)
   const plugins = []
   const described: Extension[] = []
-  for (const { manifest, members: all } of packages) {
+  for (const { manifest, members: all, needs, files = [] } of packages) {
     const members = all.filter((member) => isMeantFor(member, tree.platform))
     if (manifest ? !isMeantFor(manifest, tree.platform) : members.length === 0) continue
     const id = manifest?.id ?? (isTaken ? `${ownName}-main` : ownName)
@@ -72,12 +90,19 @@ export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted
       version,
       description: (job ? undefined : description) ?? `The ${id} plugin.`,
       author: { name: owner },
-      ...(job && defined(manifestFields(job))),
+      ...(job && defined(manifestFields(job, needs))),
     }
-    const category = job && take(job, 'category')
+    const category = job && (take(job, 'category') ?? take(job, 'domain'))
     if (job) finishJob(job, into)
     addJson(plugin, '.claude-plugin/plugin.json', fields, manifest ? [manifest] : members, into)
-    emitAll([plugin], members, into)
+    const start = into.pieces.length
+    emitAll([plugin], manifest ? [...members, guidePart(manifest)] : members, into)
+    const written = new Set(into.pieces.slice(start).map(({ path }) => path))
+    for (const { path, content, executable } of files) {
+      if (written.has(plugin.prefix + path)) continue
+      const file = fileIn(plugin, path, content, manifest ? [manifest] : members)
+      into.pieces.push(executable ? { ...file, executable } : file)
+    }
     plugins.push(
       defined({ name: id, source: `./plugins/${id}`, description: fields.description, category }),
     )

@@ -1,5 +1,5 @@
 // Claude's `plugin.json`, AIWG's flat manifest, and the file index that stands in for one.
-import { defined, isData } from '../../model/data.ts'
+import { defined, isData, unique } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Package } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
@@ -7,6 +7,7 @@ import { nameOf, packageKindAt, parentOf, PLUGIN_MANIFEST } from '../../model/pa
 import { firstLine } from '../../model/source.ts'
 import { filled, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
+import { memory, requiredAmong } from '../fields/package.ts'
 import { keepFor } from '../fields/platforms.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
@@ -23,6 +24,10 @@ const MANIFEST = {
   domain: { type: value.text },
   core: { type: value.flag },
   autoInstall: { type: value.flag },
+  requires: { type: value.list },
+  memory: { type: memory },
+  configSchema: { type: value.mapping },
+  defaultConfig: { type: value.mapping },
 } satisfies Table
 
 const isPlugin = ({ path }: Document) => path.endsWith(PLUGIN_MANIFEST)
@@ -49,8 +54,13 @@ export const packageManifest: Reader = {
     }
     const contact = isData(author) && Object.keys(author).length > 1 ? { author } : {}
     const fallbackKind = placement.kind === 'framework' ? 'framework' : 'addon'
+    const required = requiredAmong(rest.dependencies)
+    // A plugin's own list goes back as it was written, with its versions.
+    if (!isPlugin(document) && Array.isArray(rest.dependencies)) delete rest.dependencies
+    places.requires ??= required.at
     const extension = defined<Package>({
       ...others,
+      requires: filled(unique([...(values.requires ?? []), ...required.names])),
       kind: kind === 'framework' || kind === 'addon' ? kind : fallbackKind,
       id,
       title: values.title ?? (name === id ? undefined : name),
@@ -62,8 +72,14 @@ export const packageManifest: Reader = {
       deployment: filled(defined({ core, autoInstall })),
       native: isFileIndex(document) ? undefined : filled(rest),
       overrides: keepFor('claude-plugin', contact, values.overrides),
-      origin: originOf(document, { id: places.name, title: places.name, ...places }),
+      origin: originOf(document, {
+        id: places.name,
+        title: places.name,
+        deployment: places.autoInstall,
+        ...places,
+      }),
     })
-    return { document, placement, extension, header }
+    const schema = isPlugin(document) || isFileIndex(document) ? undefined : extension.kind
+    return { document, placement, extension, header, schema }
   },
 }

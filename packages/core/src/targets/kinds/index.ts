@@ -1,16 +1,18 @@
 // Gives each kind the nearest form that a platform loads.
-import type { Extension, Kind, Package } from '../../model/extension.ts'
-import { report, type Job } from '../job.ts'
-import { waiveFields } from '../leftovers.ts'
+import type { Extension, Kind } from '../../model/extension.ts'
+import type { Job } from '../job.ts'
 import { adaptAgent } from './agent.ts'
 import { adaptBehavior } from './behavior/index.ts'
 import { adaptCommand } from './command.ts'
+import { adaptMcpServer } from './mcp-server.ts'
 import { adaptPrompt } from './prompt.ts'
+import { adaptPackage } from './package.ts'
 import { adaptRule } from './rule.ts'
 import type { SkillRequest } from './skill.ts'
 import { adaptSoul } from './soul.ts'
 import { adaptTeam } from './team.ts'
 import { adaptTemplate } from './template.ts'
+import { adaptTool } from './tool.ts'
 
 /**
  * Writes what it can into the job. It returns a request when the definition needs a skill, which
@@ -18,29 +20,20 @@ import { adaptTemplate } from './template.ts'
  */
 type Adapter<E extends Extension> = (job: Job<E>, name: string) => SkillRequest | undefined
 
-function omit(job: Job<Package>): undefined {
-  report(job, {
-    code: 'dropped-field',
-    field: [],
-    topic: 'package manifest omitted',
-    message: `${job.platform.title} has no packages: the members are written, the manifest is not.`,
-    severity: 'info',
-  })
-  waiveFields(job)
-}
-
 const ADAPTERS: { [K in Kind]?: Adapter<Extension & { kind: K }> } = {
   agent: adaptAgent,
   skill: (job) => ({ job }),
   command: adaptCommand,
   rule: adaptRule,
+  'mcp-server': adaptMcpServer,
+  tool: adaptTool,
   behavior: adaptBehavior,
   team: adaptTeam,
   soul: adaptSoul,
   prompt: adaptPrompt,
   template: adaptTemplate,
-  framework: omit,
-  addon: omit,
+  framework: adaptPackage,
+  addon: adaptPackage,
 }
 
 export function adapt(job: Job<Extension>, name: string): SkillRequest | undefined {

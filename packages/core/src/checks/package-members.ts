@@ -1,0 +1,59 @@
+import type { Check, ProjectIndex } from '../model/check.ts'
+import { isData, unique } from '../model/data.ts'
+import type { Finding } from '../model/document.ts'
+import { isPackage, type Kind } from '../model/extension.ts'
+import { didYouMean } from '../model/names.ts'
+import { nameOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { firstLine, type Source } from '../model/source.ts'
+
+/** The lists of other kinds often name pages and scripts, which are no definitions. */
+const LISTED: Kind[] = ['agent', 'command', 'skill', 'rule']
+
+/** An item is an id, a path, or a mapping with an id. */
+function idOf(item: unknown): string {
+  const written = isData(item) ? (item.id ?? item.name) : item
+  return typeof written === 'string' ? nameOf(written.replace(/\/SKILL\.md$|\.md$|\/$/i, '')) : ''
+}
+
+function drift({ document, placement }: Source, kind: Kind, project: ProjectIndex): Finding[] {
+  const { block } = document
+  if (!isData(block?.data)) return []
+  const key = `${kind}s`
+  const { includes } = block.data
+  const at = isData(includes) && key in includes ? ['includes', key] : [key]
+  const list = at.length > 1 && isData(includes) ? includes[key] : block.data[key]
+  if (!Array.isArray(list)) return []
+
+  const inside = placement.folder ? `${placement.folder}/` : ''
+  const pathsOf = (name: string) =>
+    project.find(kind, name).flatMap(({ path }) => (path.startsWith(inside) ? [path] : []))
+  const own = project.names(kind).filter((name) => pathsOf(name).length > 0)
+  const ids = list.map(idOf)
+  const missing = ids.flatMap((id, index) => {
+    if (!id || pathsOf(id).length > 0) return []
+    const advice = didYouMean(id, own) || ' Add it, or remove it from the list.'
+    const range = block.locate([...at, index])?.value ?? firstLine(document)
+    return [{ range, message: `This package has no ${kind} called "${id}".${advice}` }]
+  })
+
+  const listed = new Set(ids.flatMap(pathsOf))
+  const unlisted = unique(own.flatMap(pathsOf))
+    .filter((path) => !listed.has(path))
+    .flatMap((path) => project.read(path)?.extension?.id ?? [])
+  if (unlisted.length === 0) return missing
+  const message = `"${key}" leaves out ${unlisted.join(', ')}. What is in the folder is built all the same: complete the list, or remove it.`
+  return [{ range: block.locate(at)?.key ?? firstLine(document), message }, ...missing]
+}
+
+export const packageMembers: Check = {
+  name: 'package-members',
+  description: "Require a manifest's member lists to match its folders",
+  severity: 'warning',
+  recommended: 'warn',
+  run(source, { project }) {
+    const { extension, document } = source
+    // The lists in a Claude plugin's manifest add places to look in.
+    if (!extension || !isPackage(extension) || document.path.endsWith(PLUGIN_MANIFEST)) return []
+    return LISTED.flatMap((kind) => drift(source, kind, project))
+  },
+}

@@ -1,0 +1,50 @@
+// Manifests may keep a kind's members somewhere else than in the folder of its name.
+import fs from 'node:fs'
+import { posix } from 'node:path'
+import { isData, type Data } from '../model/data.ts'
+import { memoized } from '../model/lazy.ts'
+import { childOf, MANIFESTS, nameOf, parentOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { KIND_FOLDERS } from './classify.ts'
+import type { Tree } from './tree.ts'
+
+/** A manifest that cannot be parsed is reported when it is read as a source. */
+function parseManifest(file: string): Data {
+  try {
+    const data: unknown = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\ufeff/, ''))
+    return isData(data) ? data : {}
+  } catch {
+    return {}
+  }
+}
+
+/** From a folder or file that the package at `folder` names, to the kind folder that it stands for. */
+export function readEntries(tree: Tree, folder: string): Map<string, string> {
+  const entries = new Map<string, string>()
+  const manifest = MANIFESTS.find((name) => tree.has(folder, name))
+  if (!manifest) return entries
+  const data = parseManifest(tree.absolute(childOf(folder, manifest)))
+  const { agents, commands, skills, entry } = data
+  const places = manifest === PLUGIN_MANIFEST ? { agents, commands, skills } : entry
+  for (const [kindFolder, written] of Object.entries(isData(places) ? places : {})) {
+    if (!KIND_FOLDERS.includes(kindFolder)) continue
+    for (const place of [written].flat()) {
+      if (typeof place !== 'string') continue
+      const below = posix.normalize(place).replace(/\/$/, '')
+      const isConventional = below === kindFolder || below.startsWith(`${kindFolder}/`)
+      if (!isConventional && tree.has(folder, below))
+        entries.set(childOf(folder, below), kindFolder)
+    }
+  }
+  return entries
+}
+
+/** Tells which kind folder a manifest above `path` says that it stands for. */
+export function entryFinder(tree: Tree): (path: string) => string | undefined {
+  const own = memoized((folder: string) => readEntries(tree, folder))
+  const inherited = memoized((folder: string): Map<string, string> => {
+    if (folder === '' || nameOf(folder) === '..') return own(folder)
+    const above = inherited(parentOf(folder))
+    return own(folder).size > 0 ? new Map([...above, ...own(folder)]) : above
+  })
+  return (path) => inherited(parentOf(path)).get(path)
+}
