@@ -3,10 +3,9 @@ import { report, type Job, type Loss } from '../job.ts'
 import type { HookClient } from './clients.ts'
 import type { NativeEvent } from './events.ts'
 import { compileFilter } from './filter.ts'
-import type { HookSpec, LauncherEvent } from './spec.ts'
+import { canBlockOn, type HookSpec, type LauncherEvent } from './spec.ts'
 
 const DEFAULT_TIMEOUT = 60
-const BLOCKABLE = /^pre-(?!session)/
 const MODIFIABLE = /^pre-(bash|write|agent|tool)$/
 const TURN_ENDS = /^post-(command|agent)$/
 
@@ -24,7 +23,7 @@ function lose(job: Job, code: Loss['code'], field: string, topic: string, why: s
 function settleBlocking(job: Job, client: HookClient, { event, canBlock, payload }: HookSpec) {
   if (canBlock === false) return false
   if (payload && TURN_ENDS.test(event) && client.resumes) return true
-  if (!BLOCKABLE.test(event)) {
+  if (!canBlockOn(event)) {
     const why = `cannot block on ${event}, so the hook only observes`
     if (canBlock) lose(job, 'dropped-field', 'canBlock', 'canBlock omitted', why)
     return false

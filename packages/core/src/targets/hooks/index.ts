@@ -51,6 +51,7 @@ export function addHook(job: Job, spec: HookSpec): boolean {
   const eventTimeout = seconds - Math.ceil(seconds / 10)
   const hook = {
     id,
+    description: spec.description,
     command: job.platform.id === 'claude-plugin' ? fromPluginRoot(command) : command,
     priority: spec.priority ?? DEFAULT_PRIORITY,
     tool: spec.tool ?? TOOLS_BY_EVENT[event],

@@ -1,20 +1,17 @@
 // The launcher's modules ship as they are written, in the package's `launcher` folder.
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
+import { memoized } from '../../model/lazy.ts'
 import { addFile, type Job } from '../job.ts'
 
 export const HOOKS = '.agentmill/hooks'
 
 const SHARED_MODULES = ['dispatch', 'execute', 'payload', 'select', 'verdict']
-const texts = new Map<string, string>()
 
-function textOf(file: string): string {
-  if (!texts.has(file)) {
-    const path = createRequire(import.meta.url).resolve(`#launcher/${file}`)
-    texts.set(file, fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n'))
-  }
-  return texts.get(file)!
-}
+const textOf = memoized((file: string) => {
+  const path = createRequire(import.meta.url).resolve(`#launcher/${file}`)
+  return fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n')
+})
 
 export function addLauncher(job: Job, entryModules: string[]) {
   for (const name of [...entryModules, ...SHARED_MODULES]) {

@@ -5,6 +5,7 @@ export type LauncherEvent = HookEvent | 'pre-tool' | 'post-tool'
 export interface HookSpec {
   /** Unique among the hooks of its event. */
   id: string
+  description?: string
   event: LauncherEvent
   /** Runs in the project's root. It names the hook's own files by their path in `hookFolder`. */
   command: string
@@ -22,4 +23,8 @@ export interface HookSpec {
   env?: Record<string, string>
   /** What a `pre-session` hook prints reaches the model. */
   addsContext?: boolean
+}
+
+export function canBlockOn(event: LauncherEvent): boolean {
+  return event.startsWith('pre-') && event !== 'pre-session'
 }

@@ -4,6 +4,7 @@ import type { Job } from '../job.ts'
 import { adaptAgent } from './agent.ts'
 import { adaptBehavior } from './behavior/index.ts'
 import { adaptCommand } from './command.ts'
+import { adaptHook } from './hook.ts'
 import { adaptMcpServer } from './mcp-server.ts'
 import { adaptPrompt } from './prompt.ts'
 import { adaptPackage } from './package.ts'
@@ -25,6 +26,7 @@ const ADAPTERS: { [K in Kind]?: Adapter<Extension & { kind: K }> } = {
   skill: (job) => ({ job }),
   command: adaptCommand,
   rule: adaptRule,
+  hook: adaptHook,
   'mcp-server': adaptMcpServer,
   tool: adaptTool,
   behavior: adaptBehavior,
