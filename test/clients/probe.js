@@ -19,9 +19,10 @@ const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mo
  * Gives `{ skills, agents, commands, mcpServers, errors }`, without the client's built-ins.
  * - `shell`: a command for the mock model to run. Adds `toolResult`, which shows if a hook blocked.
  * - `capture`: adds `requests`, all that the model was sent. Rules and instructions show there.
+ * - `env`: made-up variables for the client.
  * - `commands`: the only ones to try, for a client that needs a run for each.
  */
-export async function probe(client, project, { shell, capture, commands } = {}) {
+export async function probe(client, project, { shell, capture, commands, env } = {}) {
   if (process.platform !== 'linux') throw new Error('The probe needs Linux namespaces.')
   const { program } = CLIENTS[client]
   if (!isInstalled(program)) throw new Error(`Install it first: npm run test:clients -- ${client}`)
@@ -33,7 +34,7 @@ export async function probe(client, project, { shell, capture, commands } = {}) 
     const job = { client, executable: executableOf(program), shell, capture, commands }
     const asRoot = process.getuid() === 0 ? [] : ['--map-root-user']
     const args = [...asRoot, ...NAMESPACES, node, SANDBOX, JSON.stringify(job)]
-    const options = { cwd, env: bareEnvironment(root, node), maxBuffer: Infinity }
+    const options = { cwd, env: { ...env, ...bareEnvironment(root, node) }, maxBuffer: Infinity }
     const { stdout } = await promisify(execFile)('unshare', args, options).catch((error) => {
       throw new Error(`Could not probe ${client}: ${error.stderr || error.message}`)
     })

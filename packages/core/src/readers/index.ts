@@ -8,17 +8,23 @@ import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
 import { hook } from './dialects/hook.ts'
+import { mcpServer } from './dialects/mcp-server.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
 import { team } from './dialects/team.ts'
 import { prompt, soul, template } from './dialects/texts.ts'
+import { tool } from './dialects/tool.ts'
 import { impostorReason } from './impostors.ts'
+import { fullManifest } from './manifest/index.ts'
 import type { Reader } from './reader.ts'
 
 /** The first that recognises a document reads it, so the most general comes last. */
 const READERS: Reader[] = [
+  fullManifest,
   packageManifest,
   team,
+  mcpServer,
+  tool,
   prompt,
   template,
   soul,

@@ -45,12 +45,33 @@ function ownerOf(piece: Piece): Provenance {
   return 'content' in piece ? piece : 'section' in piece ? piece.section : piece.entry
 }
 
+/** Two values for one key, such as namesake MCP servers from two plugins. */
+function keyClashes(output: Output): Diagnostic[] {
+  if (!('share' in output) || !('entries' in output.share)) return []
+  const owned = output.share.entries.filter(({ mode }) => mode === 'set')
+  return [...groupBy(owned, ({ at }) => JSON.stringify(at)).values()]
+    .filter((rivals) => rivals.length > 1)
+    .map((rivals) => {
+      const { sources, targets } = jointOwners(rivals)
+      return {
+        severity: 'error',
+        code: 'output-clash',
+        message: `"${rivals[0]!.at.join('.')}" in ${output.path} would get different values from ${sources.join(' and ')}. Rename one.`,
+        path: sources[0],
+        line: 1,
+        column: 1,
+        target: targets[0],
+      }
+    })
+}
+
 export function gather(pieces: Piece[], diagnostics: Diagnostic[]): Output[] {
   const outputs: Output[] = []
   for (const [path, group] of groupBy(pieces, (piece) => piece.path)) {
     const output = join(path, group)
     if (output) {
       outputs.push(output)
+      diagnostics.push(...keyClashes(output))
       continue
     }
     const { sources, targets } = jointOwners(group.map(ownerOf))

@@ -22,8 +22,8 @@ export interface Hook extends Common {
   configSchema?: Data
 }
 
-export interface McpServer extends Common {
-  kind: 'mcp-server'
+/** How an MCP server is reached. Any text may hold `${NAME}` or `${NAME:-default}`. */
+export interface Connection {
   transport: 'stdio' | 'http' | 'sse'
   command?: string
   args?: string[]
@@ -31,6 +31,14 @@ export interface McpServer extends Common {
   cwd?: string
   url?: string
   headers?: Record<string, string>
+  /** The other keys of an entry in a plugin's `.mcp.json`. */
+  claudeOptions?: Data
+}
+
+export interface McpServer extends Common, Partial<Omit<Connection, 'claudeOptions'>> {
+  kind: 'mcp-server'
+  /** By name, for a file with several servers. It then has no connection of its own. */
+  servers?: Record<string, Connection>
 }
 
 /** An external command-line program. */
@@ -42,6 +50,8 @@ export interface Tool extends Common {
   relatedTools?: string[]
   platformNotes?: Record<string, string>
   manPage?: string
+  verificationStatus?: string
+  lastVerified?: string
 }
 
 export type BehaviorEvent =

@@ -1,0 +1,96 @@
+import { didYouMean, formatDiagnostics, KINDS, listSources } from '../../../core/src/index.ts'
+import type { Diagnostic, Kind, Listed } from '../../../core/src/index.ts'
+import { EXIT, type Input } from '../command.ts'
+import { print, printJson, printProblem } from '../print.ts'
+import type { LIST_FLAGS } from '../table.ts'
+
+const KIND_NAMES = new Map<string, Kind>([
+  ...KINDS.flatMap((kind) => [[kind, kind] as const, [`${kind}s`, kind] as const]),
+  ['mcp', 'mcp-server'],
+])
+
+function list({ flags, positionals }: Input<typeof LIST_FLAGS>): number {
+  const fail = (status: number, code: string, message: string) => {
+    if (flags.json) printJson({ sources: [], diagnostics: [{ severity: 'error', code, message }] })
+    else printProblem(message)
+    return status
+  }
+  const misuse = (message: string) => fail(EXIT.badUsage, 'invalid-option', message)
+  const [word, id, extra] = positionals
+  const kind = word === undefined ? undefined : KIND_NAMES.get(word.toLowerCase())
+  if (extra !== undefined) return misuse(`Unexpected "${extra}". Give a kind and at most one id.`)
+  if (word !== undefined && !kind) {
+    const hint = didYouMean(word, KIND_NAMES.keys()) || ` The kinds are ${KINDS.join(', ')}.`
+    return misuse(`Unknown kind "${word}".${hint}`)
+  }
+
+  const { root, sources: all, diagnostics: found } = listSources({ root: flags.root })
+  const ofKind = (all ?? []).filter((source) => !kind || source.kind === kind)
+  const shown = ofKind.filter((source) => id === undefined || source.id === id)
+  if (all && id !== undefined && shown.length === 0) {
+    const other = all.find((source) => source.id === id)
+    const hint = other
+      ? ` Try "agentmill list ${other.kind} ${id}".`
+      : didYouMean(
+          id,
+          ofKind.map((source) => source.id),
+        )
+    return fail(EXIT.failed, 'not-found', `No ${kind} is called "${id}".${hint}`)
+  }
+
+  const paths = new Set(shown.map(({ path }) => path))
+  const isRelevant = ({ severity, path }: Diagnostic) =>
+    id === undefined
+      ? severity === 'error' && (!kind || !all || paths.has(path ?? ''))
+      : !all || paths.has(path ?? '')
+  const diagnostics = found.filter(isRelevant)
+  if (flags.json) {
+    const sources =
+      id === undefined ? shown.map((each) => ({ ...each, details: undefined })) : shown
+    printJson({ sources, diagnostics })
+  } else {
+    if (shown.length > 0) print(id === undefined ? table(shown) : shown.map(describe).join('\n\n'))
+    else if (all)
+      print(`No ${kind ?? 'source'}s. Create one: agentmill add ${kind ?? '<kind>'} <id>`)
+    const problems = formatDiagnostics({ root, diagnostics, sources: shown }, { verbose: true })
+    if (problems) printProblem(`\n${problems}`)
+  }
+  return all ? EXIT.ok : EXIT.badUsage
+}
+
+function table(sources: Listed[]): string {
+  const width = process.stdout.columns || 100
+  const groups = KINDS.map((kind) => sources.filter((source) => source.kind === kind))
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => {
+      const column = Math.max(...group.map(({ id }) => id.length))
+      const rows = group.map(({ id, description, path, valid }) => {
+        const text = valid ? description.replace(/\s+/g, ' ') || path : `has errors: ${path}`
+        const room = Math.max(20, width - column - 4)
+        const letters = Array.from(text)
+        const fitted = letters.length > room ? `${letters.slice(0, room - 1).join('')}…` : text
+        return `  ${id.padEnd(column)}  ${fitted}`
+      })
+      return [`${group[0]!.kind}s (${group.length})`, ...rows].join('\n')
+    })
+    .join('\n\n')
+}
+
+function describe({ kind, id, path, description, package: home, valid, details }: Listed): string {
+  const { body, ...fields } = details
+  const rows = Object.entries({ path, package: home, description, ...fields }).filter(
+    ([, value]) => value !== undefined && value !== '',
+  )
+  const column = Math.max(...rows.map(([key]) => key.length))
+  const lines = rows.map(([key, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value)
+    return `  ${key.padEnd(column)}  ${text.replaceAll('\n', `\n${' '.repeat(column + 4)}`)}`
+  })
+  const prompt = typeof body === 'string' ? ['', body.trimEnd()] : []
+  return [`${kind} ${id}${valid ? '' : ' (has errors)'}`, ...lines, ...prompt].join('\n')
+}
+
+export function run(input: Input<typeof LIST_FLAGS>): Promise<number> {
+  return Promise.resolve(list(input))
+}

@@ -1,0 +1,108 @@
+// One server in mcp/<id>.yaml, or several in the shape of a Claude plugin's .mcp.json.
+import { posix } from 'node:path'
+import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import type { Document, Finding } from '../../model/document.ts'
+import type { Connection, McpServer } from '../../model/extension.ts'
+import { PLUGIN_ROOT, PLUGIN_SERVERS, scriptPaths, serverHome } from '../../model/mcp.ts'
+import { toKebabCase } from '../../model/names.ts'
+import { nameOf, parentOf } from '../../model/paths.ts'
+import { firstLine, type Attachment, type Placement, type Source } from '../../model/source.ts'
+import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { COMMON } from '../fields/common.ts'
+import { CONNECTION, connectionOf } from '../fields/connection.ts'
+import { readFields } from '../fields/table.ts'
+import * as value from '../fields/values.ts'
+import { originOf } from '../origin.ts'
+import type { Reader } from '../reader.ts'
+
+const SERVER = { ...COMMON, ...CONNECTION, alongside: { type: value.sentences, key: 'files' } }
+
+function scriptsOf({ command, args = [], env = {}, cwd }: Connection, source: string) {
+  const inPlugin = Object.values(env).filter((text) => text.includes(PLUGIN_ROOT))
+  return [command ?? '', ...args, ...inPlugin]
+    .flatMap((word, index) => scriptPaths(word, source, index === 0, cwd))
+    .map((path): Attachment => ({ paths: [path], as: path }))
+}
+
+function readOne(document: Document, placement: Placement): Source {
+  const { values, ...fields } = readFields(document, SERVER)
+  const { alongside = [], ...own } = values
+  const connection = connectionOf(own, fields.header, firstLine(document))
+  const source = define(document, placement, fields, {
+    ...own,
+    ...connection,
+    description: own.description ?? '',
+    kind: 'mcp-server',
+  })
+  const listed = alongside.map((file, index): Attachment => {
+    const path = posix.join(serverHome(document.path), file).replace(/\/$/, '')
+    return { paths: [path], as: path, field: ['alongside', index] }
+  })
+  return { ...source, attachments: [...scriptsOf(connection, document.path), ...listed] }
+}
+
+/** The document as if it held only the mapping at `path`. */
+function narrowed(document: Document, path: DataPath, data: Data): Document {
+  const block = document.block!
+  return { ...document, block: { ...block, data, locate: (at) => block.locate([...path, ...at]) } }
+}
+
+function readSeveral(document: Document, placement: Placement): Source {
+  const data = isData(document.block?.data) ? document.block.data : {}
+  const { mcpServers, ...others } = data
+  delete others.$schema
+  const at = isData(mcpServers) ? ['mcpServers'] : []
+  const written = isData(mcpServers) ? mcpServers : mcpServers ? data : others
+  const faults: Finding[] = []
+  const servers = Object.entries(written).flatMap(([name, entry]): [string, Connection][] => {
+    const range = document.block?.locate([...at, name])?.key ?? firstLine(document)
+    if (!isData(entry)) {
+      faults.push({ range, message: `"${name}" must be a mapping with a "command" or a "url".` })
+      return []
+    }
+    const { values, rest, header } = readFields(
+      narrowed(document, [...at, name], entry),
+      CONNECTION,
+    )
+    const connection = connectionOf(values, header, range)
+    faults.push(...header.faults)
+    return [[name, defined({ ...connection, claudeOptions: filled(rest) })]]
+  })
+  const isPlugins = nameOf(document.path) === PLUGIN_SERVERS
+  const extension = defined<McpServer>({
+    kind: 'mcp-server',
+    id: toKebabCase(isPlugins ? `${nameOf(parentOf(document.path))}-servers` : placement.name),
+    description: '',
+    body: '',
+    platform: 'claude',
+    servers: Object.fromEntries(servers),
+    native: at.length > 0 ? filled(others) : undefined,
+    origin: originOf(document, { servers: at }),
+  })
+  const header = { data: {}, locate: () => undefined, understood: [], faults }
+  const attachments = servers.flatMap(([, server]) => scriptsOf(server, document.path))
+  return { document, placement, extension, header, attachments }
+}
+
+function holdsSeveral(document: Document): boolean {
+  const data = document.block?.data
+  return nameOf(document.path) === PLUGIN_SERVERS || (isData(data) && 'mcpServers' in data)
+}
+
+/** A folder called `mcp` may just as well hold a server's own code and its package.json. */
+function looksLikeServer(document: Document): boolean {
+  if (document.block?.data === undefined) return /\b(?:command|url)["']?\s*:/.test(document.text)
+  const has = (key: string) => peek(document, key) !== undefined
+  const isBare = has('description') && Object.keys(document.block.data as Data).length === 1
+  return isBare || ['command', 'url', 'args', 'headers', 'transport'].some(has)
+}
+
+export const mcpServer: Reader = {
+  kinds: ['mcp-server'],
+  recognizes: (document, { declared }) =>
+    !isMarkdown(document) &&
+    document.path !== PLUGIN_SERVERS &&
+    (declared || holdsSeveral(document) || looksLikeServer(document)),
+  read: (document, placement) =>
+    (holdsSeveral(document) ? readSeveral : readOne)(document, placement),
+}

@@ -1,0 +1,31 @@
+import fs from 'node:fs'
+import { expect, test } from 'vitest'
+import { install } from '../support/install.ts'
+import { makeProject } from '../support/project.ts'
+import { probe } from './probe.js'
+import { CLIENTS } from './recipes/index.js'
+import { SELECTED_CLIENTS } from './selection.js'
+
+const TOGETHER = ['claude', 'codex', 'gemini', 'copilot', 'droid', 'opencode']
+
+test.for(SELECTED_CLIENTS.filter((client) => TOGETHER.includes(client)))(
+  '%s connects to a server, which gets its variable by name, renamed and as an argument',
+  async (client) => {
+    const root = makeProject({
+      'mcp/server.mjs': fs.readFileSync(new URL('mcp-server.js', import.meta.url)),
+      'mcp/probe.json': {
+        description: 'Answers only if its variables arrive.',
+        command: 'node',
+        args: ['mcp/server.mjs', '--token=${PROBE_TOKEN}'],
+        env: {
+          PROBE_TOKEN: '${PROBE_TOKEN}',
+          RENAMED: 'as ${PROBE_TOKEN}',
+          DEFAULTED: '${PROBE_UNSET:-fall back}',
+        },
+      },
+    })
+    install(root, '--target', TOGETHER.map((each) => CLIENTS[each].target).join(','))
+    const loaded = await probe(client, root, { env: { PROBE_TOKEN: "it's a; value" } })
+    expect(loaded).toMatchObject({ mcpServers: ['probe'], errors: [] })
+  },
+)
