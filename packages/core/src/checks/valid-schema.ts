@@ -9,10 +9,12 @@ export const validSchema: Check = {
   severity: 'error',
   recommended: 'error',
   suggests: true,
-  run({ document, header, schema }) {
+  run({ document, header, schema, isStrict }) {
     if (!header) return []
     if (!schema) return header.faults
-    const findings = schemaFindings(schema, header.data, header.locate, firstLine(document))
+    const findings = schemaFindings(schema, header.data, header.locate, firstLine(document), {
+      strict: isStrict,
+    })
     const unreported = findings.filter(
       (finding) => !header.faults.some(({ range }) => isWithin(finding, range)),
     )

@@ -9,6 +9,8 @@ export interface Placement {
   name: string
   /** The folder that is its own, for a skill, behavior or package. Empty for the root. */
   folder?: string
+  /** For a full manifest: the Markdown file that holds its body. */
+  body?: string
   /** The user said what it is, through `kinds`. */
   declared?: boolean
 }
@@ -52,6 +54,8 @@ export interface Source {
   header?: Header
   /** The schema in `schemas/` that `header` should meet. */
   schema?: string
+  /** Every departure from the schema is an error. */
+  isStrict?: boolean
   /** What the extension's description was taken from, when none was written. */
   standIn?: 'paragraph' | 'title' | 'id'
   attachments?: Attachment[]

@@ -4,6 +4,7 @@ import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aiox } from './dialects/aiox.ts'
 import { behavior } from './dialects/behavior.ts'
+import { claudeHooks } from './dialects/claude-hooks.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
@@ -29,6 +30,7 @@ const READERS: Reader[] = [
   template,
   soul,
   behavior,
+  claudeHooks,
   hook,
   aiox,
   copilot,

@@ -1,7 +1,9 @@
 // Renders definitions for the platforms that share one folder: one in a bundle, all in a project.
 import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import type { Extension } from '../model/extension.ts'
+import { aliasesOf } from './aliases.ts'
 import { catalogOf } from './catalog.ts'
+import { deploy } from './deployment.ts'
 import { reportRenamed } from './invocation-names.ts'
 import { isMeantFor, report, startJob, type Job, type Piece, type Tree } from './job.ts'
 import { adapt } from './kinds/index.ts'
@@ -82,11 +84,12 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
   const skills = requests.map(({ job }) => job)
   reportOnlookers([...native, ...skills], excluded, 'despite "platforms"')
   reportOnlookers(skills, withSubagent, 'as a skill too')
-  return [...native, ...skills]
+  return deploy(trees, extension, [...native, ...skills])
 }
 
 export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
   const all = [...extensions, ...templateIndexes(extensions)]
+  all.push(...aliasesOf(trees, all, into.diagnostics))
   const catalog = catalogOf(all)
   const informed = trees.map((tree) => ({ ...tree, catalog }))
   for (const extension of all) {
