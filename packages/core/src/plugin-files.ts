@@ -12,7 +12,7 @@ import { pathsBelow, PLUGIN_ROOT, textsIn } from './model/plugin-paths.ts'
 const LOADED = ['bin', '.lsp.json']
 
 function namedBy({ files = [], ...fields }: Extension): string[] {
-  const pages = files.filter(({ path }) => path.endsWith('.md'))
+  const pages = files.filter(({ path }) => /\.(?:md|sh|py|[cm]?js)$/.test(path))
   const texts = [...textsIn(fields), ...pages.map(({ content }) => Buffer.from(content).toString())]
   return texts.flatMap((text) => pathsBelow(PLUGIN_ROOT, text))
 }

@@ -15,10 +15,10 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
   const packages = indexPackages(manifests, diagnostics)
   const all = withoutReplacedTeams(definitions, diagnostics).map((extension): Linked => {
     const home = packages.packageOf(extension.origin.path)
-    return {
-      written: home ? { ...extension, package: home.id } : extension,
-      ownId: ownId(extension),
-    }
+    // A `hooks.json` has no name of its own.
+    const id = (home && 'claudeHooks' in extension ? home : extension).id
+    const written = home ? { ...extension, id, package: home.id } : extension
+    return { written, ownId: ownId(written) }
   })
   const byKind = groupBy(all, ({ written }) => written.kind)
   const find = {

@@ -21,9 +21,11 @@ function isDefinition({ path, content }: Asset): boolean {
   return /\.(?:ya?ml|json)$/.test(path) && readsLikeHook(new TextDecoder().decode(content))
 }
 
-/** What a script in a `hooks` folder may import. */
-export function hooksFolder(home: string): Attachment {
-  return { paths: [childOf(home, 'hooks')], as: 'hooks', except: isDefinition }
+/** What the script at `path` below `base` may import. */
+export function besideScript(base: string, path: string, isPackage = base !== ''): Attachment[] {
+  const as = /^(?:.*?\/)?hooks(?=\/)/.exec(path)?.[0] ?? (isPackage && parentOf(path))
+  // The root's other folders are the user's own, and may hold anything.
+  return as ? [{ paths: [childOf(base, as)], as, except: isDefinition }] : []
 }
 
 /** The scripts that `command` runs, and the command with each under its place among the files. */
@@ -46,7 +48,7 @@ export function attachScripts(
     if (!hasScriptExtension(path) && !/^(?:hooks|scripts)\//.test(as)) continue
     attachments.push({ paths: [source], as, field })
     if (!found) continue
-    if (as.startsWith('hooks/')) attachments.push(hooksFolder(source === as ? '' : home))
+    attachments.push(...besideScript(source === as ? '' : home, as))
     settled += command.slice(from, start) + asShellWord(as)
     from = end
   }

@@ -4,8 +4,10 @@ import { movePaths } from '../hooks/paths.ts'
 import { canBlockOn } from '../hooks/spec.ts'
 import { addAssets, report, take, type Job } from '../job.ts'
 import { waiveFields } from '../leftovers.ts'
+import { adaptClaudeHooks } from './claude-hooks.ts'
 
 export function adaptHook(job: Job<Hook>): undefined {
+  if (job.extension.claudeHooks) return adaptClaudeHooks(job)
   const { id, files = [] } = job.extension
   const folder = hookFolder(job, id)
   const event = take(job, 'event')!

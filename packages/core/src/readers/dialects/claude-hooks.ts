@@ -1,0 +1,130 @@
+// Claude Code's `hooks/hooks.json`: matcher groups by event.
+import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import type { Document } from '../../model/document.ts'
+import type { Hook } from '../../model/extension.ts'
+import { nearest, toKebabCase } from '../../model/names.ts'
+import { childOf, nameOf } from '../../model/paths.ts'
+import { pathsBelow, PLUGIN_ROOT, PROJECT_DIR, textsIn } from '../../model/plugin-paths.ts'
+import { firstLine, type Attachment } from '../../model/source.ts'
+import { filled, peek } from '../definition.ts'
+import { COMMON } from '../fields/common.ts'
+import { readFields, type Table } from '../fields/table.ts'
+import * as value from '../fields/values.ts'
+import { besideScript, homeOf } from '../hook-files.ts'
+import { originOf } from '../origin.ts'
+import type { Reader } from '../reader.ts'
+import { hasScriptExtension } from '../scripts.ts'
+
+/** Claude Code keeps adding events, so these only serve to catch misspellings. */
+const EVENTS = [
+  ...'PreToolUse PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit'.split(' '),
+  ...'SessionStart SessionEnd Stop SubagentStart SubagentStop Notification'.split(' '),
+  ...'PreCompact PostCompact PermissionDenied UserPromptExpansion PostToolBatch'.split(' '),
+]
+
+const HOOKS = {
+  description: COMMON.description,
+  platforms: COMMON.platforms,
+  claudeHooks: { type: value.mapping, key: 'hooks', neverEmpty: true },
+} satisfies Table
+
+type Fault = (at: DataPath, message: string) => void
+
+function isPattern(matcher: unknown): boolean {
+  try {
+    return typeof matcher === 'string' && (matcher === '*' || Boolean(new RegExp(matcher)))
+  } catch {
+    return false
+  }
+}
+
+function checkGroup(group: unknown, at: DataPath, fault: Fault) {
+  if (!isData(group) || !Array.isArray(group.hooks)) {
+    fault(at, 'Write this as { "hooks": [{ "type": "command", "command": "…" }] }.')
+    return
+  }
+  if (!isPattern(group.matcher ?? '')) {
+    fault([...at, 'matcher'], '"matcher" must be a regular expression, such as "Edit|Write".')
+  }
+  group.hooks.forEach((handler: unknown, index) => {
+    const place = [...at, 'hooks', index]
+    if (!isData(handler) || typeof handler.type !== 'string') {
+      fault(place, 'Give this hook a "type", such as "command".')
+    } else if (
+      handler.type === 'command' &&
+      !(typeof handler.command === 'string' && handler.command)
+    ) {
+      fault(place, 'Add the "command" that this hook runs.')
+    }
+  })
+}
+
+function checkEvents(events: Data, fault: Fault) {
+  for (const [event, groups] of Object.entries(events)) {
+    const meant = EVENTS.includes(event) ? undefined : nearest(event, EVENTS)
+    if (meant) fault([event], `Claude Code has no event "${event}". Did you mean "${meant}"?`)
+    if (!Array.isArray(groups)) fault([event], `"${event}" must be a list of matcher groups.`)
+    else groups.forEach((group, index) => checkGroup(group, [event, index], fault))
+  }
+}
+
+function attachmentsOf(events: Data, home: string): Attachment[] {
+  const attach = (base: string, as: string, event: string, isPlugin: boolean): Attachment[] => {
+    const paths = [childOf(base, as)]
+    if (!hasScriptExtension(as) && !as.startsWith('hooks/')) return [{ paths, as }]
+    return [{ paths, as, field: ['claudeHooks', event] }, ...besideScript(base, as, isPlugin)]
+  }
+  return Object.entries(events).flatMap(([event, groups]) =>
+    textsIn(groups).flatMap((text) => [
+      ...pathsBelow(PLUGIN_ROOT, text).flatMap((path) => attach(home, path, event, true)),
+      // The project's other files are what the hook works on.
+      ...pathsBelow(PROJECT_DIR, text)
+        .filter((path) => hasScriptExtension(path) && !path.includes('node_modules/'))
+        .flatMap((path) => attach('', path, event, false)),
+    ]),
+  )
+}
+
+function looksLikeClaudes(document: Document): boolean {
+  if (document.block?.data === undefined)
+    return EVENTS.some((name) => document.text.includes(`"${name}"`))
+  const events = peek(document, 'hooks')
+  // Cursor's and Copilot's files of this name have a version, and events in lower case.
+  if (!isData(events)) return EVENTS.some((name) => peek(document, name) !== undefined)
+  const isVersioned = peek(document, 'version') !== undefined
+  return Object.keys(events).some((name) =>
+    isVersioned ? EVENTS.includes(name) : (nearest(name, EVENTS) ?? /^[A-Z]/.test(name)),
+  )
+}
+
+export const claudeHooks: Reader = {
+  kinds: ['hook'],
+  recognizes: (document) => nameOf(document.path) === 'hooks.json' && looksLikeClaudes(document),
+  read(document, placement) {
+    const { values, rest, places, header } = readFields(document, HOOKS)
+    const { claudeHooks: events = {} } = values
+    if (!places.claudeHooks) {
+      header.faults.push({
+        range: firstLine(document),
+        message: 'Put the events inside "hooks": { … }.',
+      })
+    }
+    checkEvents(events, (at, message) => {
+      const located = header.locate(['hooks', ...at])
+      header.faults.push({ range: located?.key ?? located?.value ?? firstLine(document), message })
+    })
+    const home = homeOf(document.path)
+    const extension = defined<Hook>({
+      kind: 'hook',
+      id: toKebabCase(nameOf(home)) || 'hooks',
+      description: values.description ?? '',
+      body: '',
+      platform: 'claude',
+      platforms: values.platforms && filled(values.platforms),
+      claudeHooks: events as Hook['claudeHooks'],
+      native: filled(defined({ ...rest, $schema: undefined })),
+      origin: originOf(document, places),
+    })
+    return { document, placement, extension, header, attachments: attachmentsOf(events, home) }
+  },
+}

@@ -1,0 +1,66 @@
+// What the handlers of Claude Code's `hooks.json` are in the launcher's terms.
+import { unique, type Data } from '../../model/data.ts'
+import { PLUGIN_ROOT } from '../../model/plugin-paths.ts'
+import type { HookSpec, LauncherEvent } from './spec.ts'
+
+const EVENTS: Partial<Record<string, LauncherEvent>> = {
+  SessionStart: 'pre-session',
+  SessionEnd: 'post-session',
+  UserPromptSubmit: 'pre-command',
+  Stop: 'post-command',
+  SubagentStop: 'post-agent',
+}
+const TOOL_EVENTS: Partial<Record<string, 'pre' | 'post'>> = {
+  PreToolUse: 'pre',
+  PostToolUse: 'post',
+}
+const WRITING = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit']
+const UNDERSTOOD = ['type', 'command', 'args', 'timeout', 'statusMessage', 'shell']
+
+type Trigger = Pick<HookSpec, 'event' | 'tool'>
+
+/** Events for one kind of tool, where they will do: not every client has one for all tools. */
+function toolTriggers(when: 'pre' | 'post', matcher: string): Trigger[] {
+  if (!/^[\w|, -]+$/.test(matcher)) return [{ event: `${when}-tool`, tool: matcher || undefined }]
+  const names = matcher.split(/[|, ]+/).map((name) => (name === 'Task' ? 'Agent' : name))
+  const topics = unique(
+    names.map((name) => (name === 'Bash' ? 'bash' : WRITING.includes(name) ? 'write' : 'tool')),
+  )
+  const tool = `^(${names.join('|')})$`
+  if (topics.includes('tool')) return [{ event: `${when}-tool`, tool }]
+  return topics.map((topic) => ({ event: `${when}-${topic}`, tool }))
+}
+
+/** Claude Code pastes the plugin's folder in, even between single quotes; a shell does not. */
+export function readRootFromEnvironment(command: string): string {
+  const variable = new RegExp(String.raw`\$\{${PLUGIN_ROOT}\}|\$${PLUGIN_ROOT}\b`, 'g')
+  const quoted = `"$${PLUGIN_ROOT}"`
+  return command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs, (part) => {
+    const spelling = { '"': `$${PLUGIN_ROOT}`, "'": `'${quoted}'` }[part.charAt(0)] ?? quoted
+    return part.replace(variable, () => spelling)
+  })
+}
+
+function commandLine({ command, args }: Data): string {
+  if (!Array.isArray(args)) return String(command)
+  const quote = (word: unknown) => `"${String(word).replace(/["`\\]|\$(?!\{CLAUDE_)/g, '\\$&')}"`
+  return [command, ...(args as unknown[])].map(quote).join(' ')
+}
+
+/** `specs` is empty for what only Claude Code can run. `ignored` names the keys that do not apply. */
+export function translateHandler(event: string, group: Data, handler: Data) {
+  const matcher = typeof group.matcher === 'string' && group.matcher !== '*' ? group.matcher : ''
+  const [when, simple] = [TOOL_EVENTS[event], EVENTS[event]]
+  const triggers = when ? toolTriggers(when, matcher) : simple ? [{ event: simple }] : []
+  const isRunnable = handler.type === 'command' && handler.shell !== 'powershell'
+  const specs = (isRunnable ? triggers : []).map((trigger): Omit<HookSpec, 'id'> => ({
+    ...trigger,
+    command: readRootFromEnvironment(commandLine(handler)),
+    timeout: typeof handler.timeout === 'number' ? handler.timeout : undefined,
+    canBlock: handler.async === true ? false : undefined,
+    addsContext: event === 'SessionStart' || event === 'UserPromptSubmit' || undefined,
+    payload: 'claude',
+  }))
+  const ignored = Object.keys(handler).filter((key) => !UNDERSTOOD.includes(key))
+  return { specs, ignored: matcher && !when ? ['matcher', ...ignored] : ignored }
+}
