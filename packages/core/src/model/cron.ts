@@ -17,3 +17,15 @@ export function cronProblem(expression: string): string | undefined {
     return `"${expression}" is not a cron schedule (${reason}). ${advice}`
   }
 }
+
+/** When a valid schedule first comes due in UTC, counted from 1970. */
+export function firstRuns(expression: string, count: number): Date[] {
+  const { Cron } = croner()
+  return new Cron(expression, { utcOffset: 0 }).nextRuns(count, new Date(1))
+}
+
+/** The days that a valid schedule allows, with Sunday as 0. */
+export function weekdaysOf(expression: string): number[] {
+  const { CronPattern } = croner()
+  return new CronPattern(expression).dayOfWeek.flatMap((isSet, day) => (isSet ? [day] : []))
+}

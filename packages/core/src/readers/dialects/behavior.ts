@@ -75,8 +75,8 @@ export const behavior: Reader = {
   read(document, placement) {
     const fields = readFields(document, BEHAVIOR)
     const { values, header } = fields
-    const fault: Fault = (path, message) =>
-      header.faults.push({ range: header.locate(path)?.value ?? firstLine(document), message })
+    const fault: Fault = (path, message, part = 'value') =>
+      header.faults.push({ range: header.locate(path)?.[part] ?? firstLine(document), message })
     const attachments: Attachment[] = []
     const attach = (as: string, field: Attachment['field']) => {
       if (attachments.some((each) => each.as === as)) return
@@ -87,8 +87,10 @@ export const behavior: Reader = {
     const scripts = readScripts(values.scripts ?? {}, { fault, attach })
     const hooks = readHooks(values.hooks ?? {}, scripts, { fault, attach })
     liftSessionStart(fields, hooks)
-    const ways = [values.triggers, values.triggerPhrases, values.hooks, hooks, values.scripts]
-    if (header.faults.length === 0 && !ways.some((way) => way && filled(way))) {
+    const ways = [values.triggers, values.triggerPhrases, hooks, values.scripts]
+    // The schema has more to say about hooks that were written and could not be read.
+    const hasUnread = Object.values(values.hooks ?? {}).flat().length > 0
+    if (header.faults.length === 0 && !hasUnread && !ways.some((way) => way && filled(way))) {
       const message = 'Nothing can activate this behavior. Add "triggers", "hooks" or "scripts".'
       header.faults.push({ range: firstLine(document), message })
     }

@@ -3,18 +3,30 @@ import { posix } from 'node:path'
 import { cronProblem } from '../../model/cron.ts'
 import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { BehaviorAction } from '../../model/extension.ts'
+import { didYouMean } from '../../model/names.ts'
 
-export type Fault = (path: DataPath, message: string) => void
+export type Fault = (path: DataPath, message: string, part?: 'key' | 'value') => void
 
 interface Reading {
   fault: Fault
   attach(file: string, field: DataPath): void
 }
 
+const EVENTS = [
+  ...['on_file_write', 'on_tool_complete', 'on_session_start', 'on_session_end'],
+  ...['on_schedule', 'on_commit', 'on_pr_open', 'on_deploy'],
+]
+const ACTIONS = ['run_script', 'notify', 'log', 'activate']
+
 /** Each of these keys means something for one event only. */
 const EVENT_OF = { filter: 'on_file_write', tool: 'on_tool_complete', cron: 'on_schedule' }
 
 const textOf = (raw: unknown) => (typeof raw === 'string' && raw.trim()) || undefined
+
+/** The schema would only warn, but there is nothing to build from an unknown word. */
+export function unknownWord(noun: string, word: string, known: string[]): string {
+  return `"${word}" is not ${noun}.${didYouMean(word, known) || ` Use one of ${known.join(', ')}.`}`
+}
 
 function readScript(written: string, at: DataPath, reading: Reading): string {
   const file = posix.normalize(written.replaceAll('\\', '/'))
@@ -35,13 +47,15 @@ export function readScripts(written: Data, reading: Reading): Record<string, str
 }
 
 function checkAction(event: string, action: BehaviorAction, at: DataPath, fault: Fault) {
-  if (action.action === 'run_script' && !action.script) {
+  if (typeof action.action === 'string' && !ACTIONS.includes(action.action)) {
+    fault([...at, 'action'], unknownWord('an action', action.action, ACTIONS))
+  } else if (action.action === 'run_script' && !action.script) {
     fault([...at, 'action'], '"run_script" needs a "script", such as "scripts/main.sh".')
-  } else if (action.script && ['notify', 'log', 'activate'].includes(action.action)) {
+  } else if (action.script && action.action && action.action !== 'run_script') {
     fault([...at, 'script'], `"${action.action}" runs no script. Use "run_script", or remove this.`)
   }
   for (const [key, own] of Object.entries(EVENT_OF)) {
-    if (key in action && event !== own && event.startsWith('on_'))
+    if (key in action && event !== own)
       fault([...at, key], `"${key}" works only under "${own}". Move the action, or remove this.`)
   }
   if (event !== 'on_schedule') return
@@ -69,6 +83,10 @@ export function readHooks(written: Data, scripts: Record<string, string>, readin
     return action
   }
   const events = Object.entries(written).map(([event, raw]): [string, BehaviorAction[]] => {
+    if (!EVENTS.includes(event)) {
+      reading.fault(['hooks', event], unknownWord('an event', event, EVENTS), 'key')
+      return [event, []]
+    }
     if (isData(raw)) return [event, [readAction(event, raw, ['hooks', event])]]
     const items: unknown[] = Array.isArray(raw) ? raw : []
     return [

@@ -1,8 +1,10 @@
 import { inputProblem, inputVariable } from '../../model/behavior-inputs.ts'
 import { defined, type Data } from '../../model/data.ts'
 import type { BehaviorInput } from '../../model/extension.ts'
-import type { Fault } from './behavior-hooks.ts'
+import { unknownWord, type Fault } from './behavior-hooks.ts'
 import { strings } from './values.ts'
+
+const TYPES = ['string', 'number', 'boolean', 'enum', 'path']
 
 /** The schema reports values of the wrong form; this reports those that do not fit together. */
 export function readInputs(written: Data[], fault: Fault): BehaviorInput[] {
@@ -10,8 +12,15 @@ export function readInputs(written: Data[], fault: Fault): BehaviorInput[] {
   return written.flatMap((raw, index) => {
     if (typeof raw.name !== 'string') return []
     const values = strings(raw.values)
-    const input = defined({ ...raw, type: raw.type ?? (values ? 'enum' : 'string'), values })
-    const { name, type, default: fallback } = input as BehaviorInput
+    const input = defined({
+      name: raw.name,
+      type: raw.type ?? (values ? 'enum' : 'string'),
+      required: raw.required,
+      description: raw.description,
+      default: raw.default,
+      values,
+    }) as BehaviorInput
+    const { name, type, default: fallback } = input
 
     const variable = inputVariable(name)
     const namesake = names.get(variable)
@@ -21,12 +30,14 @@ export function readInputs(written: Data[], fault: Fault): BehaviorInput[] {
     }
     names.set(variable, name)
 
-    if (type === 'enum' && !values?.length) {
+    if (!TYPES.includes(type)) {
+      fault(['inputs', index, 'type'], unknownWord('a type', String(type), TYPES))
+    } else if (type === 'enum' && !values?.length) {
       fault(['inputs', index, 'type'], 'An "enum" input needs "values", such as [low, high].')
     } else if (fallback !== undefined) {
-      const problem = inputProblem(input as BehaviorInput, String(fallback))
+      const problem = inputProblem(input, String(fallback))
       if (problem) fault(['inputs', index, 'default'], `The default of "${name}" ${problem}.`)
     }
-    return [input as BehaviorInput]
+    return [input]
   })
 }

@@ -1,0 +1,89 @@
+// The events that no client fires: schedules, commits, pull requests and deployments.
+import { groupBy } from '../../../model/data.ts'
+import type { Behavior, BehaviorAction, BehaviorEvent } from '../../../model/extension.ts'
+import { addCommitHook, addOpenclawJob, addWorkflow } from '../../automations/index.ts'
+import { isMeantFor, type Job } from '../../job.ts'
+import {
+  activation,
+  eventVariables,
+  logCommand,
+  messageOf,
+  omitAction,
+  printCommand,
+  scriptCommand,
+} from './actions.ts'
+import { behaviorFolder } from './folder.ts'
+
+/** The actions that one occurrence of an event sets off, each with its place in the source. */
+interface Occasion {
+  name: string
+  event: BehaviorEvent
+  cron?: string
+  actions: [index: number, action: BehaviorAction][]
+}
+
+function commandsOf(job: Job<Behavior>, { event, actions }: Occasion, keepsFiles: boolean) {
+  const behavior = job.extension
+  // Targets that are installed together write one and the same file.
+  const host = job.peers.find((peer) => isMeantFor(behavior, peer)) ?? job.platform
+  return actions.flatMap(([, action]) => {
+    if (action.action === 'activate') return []
+    if (action.script)
+      return scriptCommand(behavior, behaviorFolder(host, behavior.id), action.script)
+    const text = messageOf(behavior, event, action)
+    return action.action === 'log' && keepsFiles ? logCommand(behavior, text) : printCommand(text)
+  })
+}
+
+function scheduleInOpenclaw(job: Job<Behavior>, occasion: Occasion, cron: string, skill: string) {
+  const { name, event, actions } = occasion
+  const field = ['hooks', event, actions[0]![0]]
+  const schedule = { cron }
+  const commands = commandsOf(job, occasion, true)
+  if (commands.length > 0) {
+    const work = { commands, env: eventVariables(job.extension, event) }
+    const notifies = actions.some(([, { action }]) => action === 'notify')
+    addOpenclawJob(job, field, { name, schedule, work, announce: notifies ? {} : undefined })
+  }
+  const message = actions
+    .flatMap(([, action]) => (action.action === 'activate' ? activation(skill, action) : []))
+    .join('\n')
+  if (message)
+    addOpenclawJob(job, field, { name: `${name}-agent`, schedule, work: { message }, announce: {} })
+}
+
+function runOutsideClient(job: Job<Behavior>, occasion: Occasion) {
+  const { name, event, cron, actions } = occasion
+  const isGit = event === 'on_commit'
+  for (const [index, { action }] of actions) {
+    if (action !== 'activate') continue
+    omitAction(job, event, index, `${isGit ? 'A Git hook' : 'A workflow'} has no model to activate`)
+  }
+  const commands = commandsOf(job, occasion, isGit)
+  if (commands.length === 0) return
+  const field = ['hooks', event, actions[0]![0]]
+  const work = { name, commands, env: eventVariables(job.extension, event) }
+  if (isGit) return addCommitHook(job, field, work)
+  const on = cron ? { cron } : event === 'on_pr_open' ? 'pull-request' : 'deployment'
+  addWorkflow(job, field, { ...work, on, secrets: job.extension.requiredEnv })
+}
+
+export function addUnattended(
+  job: Job<Behavior>,
+  event: BehaviorEvent,
+  all: BehaviorAction[],
+  skill: string,
+) {
+  if (job.platform.bundleOnly) {
+    const reason = `A plugin cannot hold the workflow or Git hook that ${event} needs`
+    for (const index of all.keys()) omitAction(job, event, index, reason)
+    return
+  }
+  const stem = `${job.extension.id}-${event.replaceAll('_', '-')}`
+  const groups = [...groupBy(all.entries(), ([, { cron }]) => cron)]
+  for (const [position, [cron, actions]] of groups.entries()) {
+    const occasion = { name: position > 0 ? `${stem}-${position + 1}` : stem, event, cron, actions }
+    if (cron && job.platform.id === 'openclaw') scheduleInOpenclaw(job, occasion, cron, skill)
+    else runOutsideClient(job, occasion)
+  }
+}
