@@ -83,6 +83,13 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     }
   })
 
+  test('finds the copy of a script with an awkward name', () => {
+    const command = `sh "scripts/it's here.sh"`
+    const root = install('codex', { guard: { command } }, { "scripts/it's here.sh": REFUSE })
+    fs.rmSync(path.join(root, 'scripts'), { recursive: true })
+    expect(fire(root, 'codex')).toMatchObject({ status: 2, stderr: 'Refused.\n' })
+  })
+
   test('runs hooks by priority and stops at the first that blocks', () => {
     const root = install('codex', {
       a: { command: 'echo a >> log' },

@@ -17,7 +17,7 @@ const SOURCES = {
     const { platform, command } = JSON.parse(fs.readFileSync(0, 'utf8'))
     fs.appendFileSync('fired.log', 'fired-in-' + platform + '\\n')
     if (command.includes('forbidden')) {
-      console.error('Not on a Friday.')
+      console.error('Not on a Friday')
       process.exit(2)
     }
     if (command.includes('draft')) console.log(JSON.stringify({ command: 'echo rewritten' }))
@@ -36,7 +36,7 @@ async function resultOf(client, root, shell) {
 
 test.for(SELECTED)('%s blocks a command and passes on the reason', async (client) => {
   const result = await resultOf(client, installed(ALL_TARGETS), 'echo forbidden')
-  expect(result).toContain('Not on a Friday.')
+  expect(result).toContain('Not on a Friday')
 })
 
 test.for(SELECTED)('%s lets another through, having run the hook once', async (client) => {
@@ -50,5 +50,5 @@ test.for(SELECTED)('%s runs the command that a hook rewrote', async (client) => 
 
 test.runIf(SELECTED.includes('copilot'))('copilot obeys a hook installed for Claude', async () => {
   const result = await resultOf('copilot', installed('claude'), 'echo forbidden')
-  expect(result).toContain('Not on a Friday.')
+  expect(result).toContain('Not on a Friday')
 })

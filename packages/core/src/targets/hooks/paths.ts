@@ -8,7 +8,9 @@ export function movePaths(command: string, paths: string[], folder: string): str
   if (paths.length === 0) return command
   const names = paths
     .toSorted((a, b) => b.length - a.length)
-    .map((path) => path.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll(' ', '\\\\? '))
+    .map((path) => path.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+    // As a shell word, an apostrophe is spelled '\''.
+    .map((name) => name.replaceAll("'", () => String.raw`'(?:\\'')?`).replaceAll(' ', '\\\\? '))
   const word = `(?<=^|[\\s"'=;&|(<])(?:\\./)?(${names.join('|')})(?=$|[\\s"';&|)<>])`
   return command.replace(new RegExp(word, 'g'), (_, path: string) => `${folder}/${path}`)
 }
