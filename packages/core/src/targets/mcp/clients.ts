@@ -133,7 +133,8 @@ export const MCP_CLIENTS: Partial<Record<TargetId, McpClient>> = {
       timeoutMs: 'number',
     },
     entry: typed,
-    references: { spell: braces, hasDefaults: true },
+    // Droid passes a reference in an argument on as it is.
+    references: { spell: braces, hasDefaults: true, places: ['env', 'headers'] },
   },
   warp: {
     path: '.warp/.mcp.json',

@@ -83,7 +83,7 @@ function spellLocal(spelling: Spelling, written: Connection): Spelled {
 }
 
 function spellRemote({ job, client, field }: Spelling, server: Connection): Spelled | undefined {
-  let isUsable = true
+  const unexpanded: string[] = []
   const warn = (at: DataPath, topic: string, problem: string) => {
     const message = `${job.platform.title} ${problem}`
     report(job, { code: 'degraded', field: [...field, ...at], topic, message })
@@ -109,7 +109,7 @@ function spellRemote({ job, client, field }: Spelling, server: Connection): Spel
             ? 'Write the address out, or give a default'
             : 'Put the whole value in one upper-case variable'
         warn(at, 'server omitted', `${problem} the server is left out. ${advice}.`)
-        isUsable = false
+        unexpanded.push(name)
       }
       return fallback ?? ''
     })
@@ -128,7 +128,7 @@ function spellRemote({ job, client, field }: Spelling, server: Connection): Spel
     else named.headers = { ...named.headers, [key]: only.name }
   }
   const url = translate(['url'], server.url ?? '')
-  return isUsable ? { transport: server.transport, url, headers, named } : undefined
+  return unexpanded.length === 0 ? { transport: server.transport, url, headers, named } : undefined
 }
 
 /** `undefined`, with a report, where the client could not connect. */
