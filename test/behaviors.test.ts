@@ -117,6 +117,18 @@ test('where no hook reaches the model, a standing instruction does', async () =>
   )
 })
 
+test.each(TARGET_IDS)('every action on every event builds for %s', async (target) => {
+  const actions = [RUN, ...['notify', 'log', 'activate'].map((action) => ({ action }))]
+  const events = 'file_write tool_complete session_start session_end commit pr_open deploy'
+  const hooks = Object.fromEntries(events.split(' ').map((event) => [`on_${event}`, actions]))
+  hooks.on_schedule = actions.map((action) => ({ cron: '@daily', ...action }))
+  const files = behaviorFiles(JSON.parse(JSON.stringify({ hooks })))
+  const { diagnostics, paths } = await compileFor(target, files, { install: true })
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([])
+  expect(paths).not.toContain(BEHAVIOR)
+  expect(paths.filter((file) => file.startsWith('.github/workflows'))).toEqual([])
+})
+
 describe.runIf(hasShell)('installed', () => {
   test('hooks run the script for the matching files and commands only', () => {
     const hooks = {

@@ -51,7 +51,7 @@ function checkAction(event: string, action: BehaviorAction, at: DataPath, fault:
     fault([...at, 'action'], unknownWord('an action', action.action, ACTIONS))
   } else if (action.action === 'run_script' && !action.script) {
     fault([...at, 'action'], '"run_script" needs a "script", such as "scripts/main.sh".')
-  } else if (action.script && action.action && action.action !== 'run_script') {
+  } else if (action.script && ACTIONS.includes(action.action) && action.action !== 'run_script') {
     fault([...at, 'script'], `"${action.action}" runs no script. Use "run_script", or remove this.`)
   }
   for (const [key, own] of Object.entries(EVENT_OF)) {

@@ -31,7 +31,7 @@ export function readInputs(written: Data[], fault: Fault): BehaviorInput[] {
     names.set(variable, name)
 
     if (!TYPES.includes(type)) {
-      fault(['inputs', index, 'type'], unknownWord('a type', String(type), TYPES))
+      fault(['inputs', index, 'type'], unknownWord('a type', type, TYPES))
     } else if (type === 'enum' && !values?.length) {
       fault(['inputs', index, 'type'], 'An "enum" input needs "values", such as [low, high].')
     } else if (fallback !== undefined) {

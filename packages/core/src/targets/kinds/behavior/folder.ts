@@ -1,18 +1,13 @@
 // The folder that the specification gives a behavior. No client reads it by itself.
 import { defined } from '../../../model/data.ts'
 import type { Behavior } from '../../../model/extension.ts'
+import { childOf } from '../../../model/paths.ts'
 import { addAssets, addFile, type Job } from '../../job.ts'
 import type { Platform } from '../../platform.ts'
 import { withFrontmatter } from '../../syntax/yaml.ts'
 
-const PARENTS: Partial<Record<Platform['id'], string>> = {
-  'claude-plugin': 'behaviors',
-  copilot: '.github/behaviors',
-  generic: '.agents/behaviors',
-}
-
 export function behaviorFolder(platform: Platform, id: string): string {
-  return `${PARENTS[platform.id] ?? `.${platform.id}/behaviors`}/${id}`
+  return childOf(platform.home, `behaviors/${id}`)
 }
 
 function unlessEmpty<T extends object>(fields: T): T | undefined {

@@ -21,10 +21,10 @@ function reportUnfilledInputs(job: Job<Behavior>) {
 
 export function adaptBehavior(job: Job<Behavior>, name: string): SkillRequest {
   addBehaviorFolder(job)
+  addSessionHooks(job, name)
   const hooks = Object.entries(take(job, 'hooks') ?? {}) as [BehaviorEvent, BehaviorAction[]][]
   for (const [event, actions] of hooks) {
-    if (isSessionEvent(event)) addSessionHooks(job, event, actions, name)
-    else addUnattended(job, event, actions, name)
+    if (!isSessionEvent(event)) addUnattended(job, event, actions, name)
   }
   if (hooks.some(([, actions]) => actions.some(({ script }) => script))) reportUnfilledInputs(job)
   job.notes.push(...behaviorSections(job))

@@ -6,7 +6,7 @@ import { HOOK_CLIENTS } from '../../hooks/clients.ts'
 import { addHook, hookFolder, type HookSpec } from '../../hooks/index.ts'
 import { addAssets, addFile, report, type Job } from '../../job.ts'
 import { addInstructions } from '../../sharing/instructions.ts'
-import { code } from '../../syntax/markdown.ts'
+import { code, paragraphs } from '../../syntax/markdown.ts'
 import {
   activation,
   eventVariables,
@@ -33,7 +33,7 @@ interface Subscription {
   action: BehaviorAction
 }
 
-export function isSessionEvent(event: BehaviorEvent): event is SessionEvent {
+export function isSessionEvent(event: BehaviorEvent): boolean {
   return event in EVENTS
 }
 
@@ -72,58 +72,69 @@ function moment({ event, action: { filter, tool } }: Subscription): string {
   return `After you run ${tool ? code(tool) : 'a tool'}`
 }
 
-/** `notify` and `activate` go through the model, which hears from hooks only as a session starts. */
-function tellModel(job: Job<Behavior>, subscription: Subscription, skill: string): boolean {
-  const { extension, platform } = job
-  const { event, index, action } = subscription
-  const activates = action.action === 'activate'
-  const text = activates
-    ? activation(skill, action)
-    : `Tell the user: "${messageOf(extension, event, action)}"`
-  const client = HOOK_CLIENTS[platform.id]
-  if (event === 'on_session_start' && client && !client.takesNoContext) {
-    const file = `${hookFolder(job, `behavior.${extension.id}.prompt`)}/prompt.md`
-    const command = printCommand(text) + (activates ? ` && ${shellLine(['cat', file])}` : '')
-    if (hook(job, subscription, command, true)) {
-      if (activates) addFile(job, file, standalonePrompt(job))
-      return true
-    }
-  }
-  const before = job.pieces.length
-  addInstructions(job, `${moment(subscription)}: ${text}\n`)
-  if (job.pieces.length === before) return false
-  report(job, {
-    code: 'degraded',
-    field: ['hooks', event, index],
-    topic: 'action left to the model',
-    message: `${platform.title} cannot reach the model from a hook on ${event}, so a standing instruction asks for this.`,
-    severity: 'info',
-  })
-  return true
+function requestOf(behavior: Behavior, { event, action }: Subscription, skill: string): string {
+  if (action.action === 'activate') return activation(skill, action)
+  return `Tell the user: "${messageOf(behavior, event, action)}"`
 }
 
-function subscribe(job: Job<Behavior>, subscription: Subscription, skill: string): boolean {
+/** The model hears from hooks only as a session starts. */
+function tellByHook(job: Job<Behavior>, subscription: Subscription, skill: string): boolean {
+  const { extension, platform } = job
+  if (subscription.event !== 'on_session_start' || HOOK_CLIENTS[platform.id]?.takesNoContext)
+    return false
+  const command = printCommand(requestOf(extension, subscription, skill))
+  if (subscription.action.action === 'notify') return hook(job, subscription, command, true)
+  const file = `${hookFolder(job, `behavior.${extension.id}.prompt`)}/prompt.md`
+  const isHooked = hook(job, subscription, `${command} && ${shellLine(['cat', file])}`, true)
+  if (isHooked) addFile(job, file, standalonePrompt(job))
+  return isHooked
+}
+
+function tellByInstructions(job: Job<Behavior>, subscriptions: Subscription[], skill: string) {
+  const lines = subscriptions.map(
+    (each) => `${moment(each)}: ${requestOf(job.extension, each, skill)}`,
+  )
+  const isTold = addInstructions(job, paragraphs(lines))
+  for (const { event, index } of subscriptions) {
+    const reason = `${job.platform.title} cannot reach the model from a hook on ${event}`
+    if (!isTold) {
+      omitAction(job, event, index, reason)
+      continue
+    }
+    report(job, {
+      code: 'degraded',
+      field: ['hooks', event, index],
+      topic: 'action left to the model',
+      message: `${reason}, so a standing instruction asks for this.`,
+      severity: 'info',
+    })
+  }
+}
+
+function runByHook(job: Job<Behavior>, subscription: Subscription): boolean {
   const { extension } = job
   const { event, action } = subscription
-  if (action.action === 'log')
+  if (!action.script)
     return hook(job, subscription, logCommand(extension, messageOf(extension, event, action)))
-  if (!action.script) return tellModel(job, subscription, skill)
   const folder = hookFolder(job, `behavior.${extension.id}`)
   const isHooked = hook(job, subscription, scriptCommand(extension, folder, action.script))
   if (isHooked) addAssets(job, folder)
   return isHooked
 }
 
-export function addSessionHooks(
-  job: Job<Behavior>,
-  event: SessionEvent,
-  actions: BehaviorAction[],
-  skill: string,
-) {
-  for (const [index, action] of actions.entries()) {
-    if (event === 'on_session_end' && ['notify', 'activate'].includes(action.action))
+export function addSessionHooks(job: Job<Behavior>, skill: string) {
+  const subscriptions = (Object.keys(EVENTS) as SessionEvent[]).flatMap((event) =>
+    (job.extension.hooks?.[event] ?? []).map((action, index) => ({ event, index, action })),
+  )
+  const untold: Subscription[] = []
+  for (const subscription of subscriptions) {
+    const { event, index, action } = subscription
+    if (action.action === 'run_script' || action.action === 'log') {
+      if (!runByHook(job, subscription))
+        omitAction(job, event, index, `${job.platform.title} has no hook for ${event}`)
+    } else if (event === 'on_session_end') {
       omitAction(job, event, index, 'Nobody is left to hear of it when a session has ended')
-    else if (!subscribe(job, { event, index, action }, skill))
-      omitAction(job, event, index, `${job.platform.title} has no hook for ${event} to do this`)
+    } else if (!tellByHook(job, subscription, skill)) untold.push(subscription)
   }
+  if (untold.length > 0) tellByInstructions(job, untold, skill)
 }

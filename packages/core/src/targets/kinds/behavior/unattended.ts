@@ -63,9 +63,9 @@ function runOutsideClient(job: Job<Behavior>, occasion: Occasion) {
   if (commands.length === 0) return
   const field = ['hooks', event, actions[0]![0]]
   const work = { name, commands, env: eventVariables(job.extension, event) }
-  if (isGit) return addCommitHook(job, field, work)
   const on = cron ? { cron } : event === 'on_pr_open' ? 'pull-request' : 'deployment'
-  addWorkflow(job, field, { ...work, on, secrets: job.extension.requiredEnv })
+  if (isGit) addCommitHook(job, field, work)
+  else addWorkflow(job, field, { ...work, on, secrets: job.extension.requiredEnv })
 }
 
 export function addUnattended(
