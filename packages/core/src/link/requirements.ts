@@ -65,11 +65,13 @@ function cyclesIn(units: Iterable<Unit>): { need: Need; ids: string[] }[] {
 
 function choose(packages: Unit[], names: string[], diagnostics: Diagnostic[]): Set<Unit> {
   const ids = packages.map(({ head }) => head.id)
-  for (const name of names.filter((each) => !ids.includes(each))) {
+  const unknown = names.filter((name) => !ids.includes(name))
+  for (const name of unknown) {
     const all = ids.length > 0 ? ` There are: ${ids.join(', ')}.` : ' This project has none.'
     const message = `No package is called "${name}".${didYouMean(name, ids) || all}`
     diagnostics.push({ severity: 'error', code: 'invalid-option', message })
   }
+  if (unknown.length > 0) return new Set()
   const chosen = new Set(
     packages.filter(({ head }) => names.includes(head.id) || head.deployment?.core),
   )

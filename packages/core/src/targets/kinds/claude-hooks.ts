@@ -132,7 +132,10 @@ function addHandler(job: Job<Hook>, each: Handler, folder: string): boolean {
 }
 
 export function adaptClaudeHooks(job: Job<Hook>): undefined {
-  if (job.platform.id === 'claude-plugin') return void addToPlugin(job)
+  if (job.platform.id === 'claude-plugin') {
+    addToPlugin(job)
+    return
+  }
   const folder = hookFolder(job, job.extension.id)
   const written = handlersOf(job).map((each) => addHandler(job, each, folder))
   if (written.includes(true)) addAssets(job, folder)
