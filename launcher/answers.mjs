@@ -1,5 +1,5 @@
 // Says an outcome in each client's own way: `{ status?, json?, message? }`.
-// None of them approves a call, so the client's own permission rules still apply.
+// They avoid "allow", which in Claude Code and Droid would bypass the user's permission rules.
 
 const TAKES_CONTEXT = /^(pre-(session|command)|post-(bash|write|tool))$/
 
@@ -25,7 +25,7 @@ function claude(outcome, call) {
 }
 
 function codex(outcome, call) {
-  // Codex takes a rewrite only with "allow", which there does not lift its sandbox or approvals.
+  // Codex takes a rewrite only with "allow".
   const fields = outcome.input && { permissionDecision: 'allow', updatedInput: outcome.input }
   return grouped(outcome, call, fields)
 }

@@ -44,7 +44,10 @@ test.for(SELECTED)('%s lets another through, having run the hook once', async (c
   expect(result.match(/fired-in-\w+/g), result).toEqual([`fired-in-${CLIENTS[client].target}`])
 })
 
-test.for(SELECTED)('%s runs the command that a hook rewrote', async (client) => {
+// Unattended, Droid stops at a rewritten call unless the hook approves it too, which ours never do.
+const REWRITING = SELECTED.filter((client) => client !== 'droid')
+
+test.for(REWRITING)('%s runs the command that a hook rewrote', async (client) => {
   expect(await resultOf(client, installed(ALL_TARGETS), 'echo draft')).toContain('rewritten')
 })
 

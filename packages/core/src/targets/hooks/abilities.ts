@@ -40,6 +40,9 @@ function settleModifying(job: Job, client: HookClient, { event, canModify, paylo
     const why = `lets no hook modify anything on ${event}, so its changes are ignored`
     lose(job, 'dropped-field', 'canModify', 'canModify omitted', why)
   }
+  if (canModify && isPossible && client.modifyCaveat) {
+    lose(job, 'degraded', 'canModify', 'rewrites limited', client.modifyCaveat)
+  }
   return isPossible && (canModify ?? payload === 'claude')
 }
 

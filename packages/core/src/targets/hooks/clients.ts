@@ -17,6 +17,8 @@ export interface HookClient {
   register(job: Job, registration: Registration): void
   cannotBlock?: LauncherEvent[]
   cannotModify?: LauncherEvent[]
+  /** What to expect of a rewritten call, where that is a surprise. */
+  modifyCaveat?: string
   /** It has no way to tell the model what a hook printed. */
   takesNoContext?: boolean
   /** Blocking the end of a turn makes the model go on, as in Claude Code. */
@@ -133,6 +135,7 @@ export const HOOK_CLIENTS: Partial<Record<TargetId, HookClient>> = {
       start: searching('FACTORY_PROJECT_DIR'),
       item: group,
     }),
+    modifyCaveat: 'may stop at a rewritten call when it runs unattended',
     resumes: true,
   },
   gemini: {

@@ -7,7 +7,10 @@ import { waiveFields } from '../leftovers.ts'
 import { adaptClaudeHooks } from './claude-hooks.ts'
 
 export function adaptHook(job: Job<Hook>): undefined {
-  if (job.extension.claudeHooks) return adaptClaudeHooks(job)
+  if (job.extension.claudeHooks) {
+    adaptClaudeHooks(job)
+    return
+  }
   const { id, files = [] } = job.extension
   const folder = hookFolder(job, id)
   const event = take(job, 'event')!
