@@ -5,7 +5,7 @@ import type { LauncherEvent } from './spec.ts'
 
 const globs = lazyModule<typeof picomatch>('picomatch')
 
-interface Filter {
+export interface Filter {
   on: 'files' | 'command'
   include: string[]
   exclude: string[]
