@@ -17,6 +17,11 @@ function table(headings, rows) {
 
 /** Each gives the Markdown between `<!-- generated:name -->` and `<!-- /generated:name -->`. */
 const GENERATORS = {
+  async kinds() {
+    const { kindSupport } = await load('scripts/kind-support.js')
+    const { targets, rows } = kindSupport()
+    return table(['Kind', ...targets.map((id) => `\`${id}\``)], rows)
+  },
   async rules() {
     const { CHECKS } = await load('packages/core/src/checks/index.ts')
     return table(

@@ -9,6 +9,7 @@ const KINDS = ['skills', 'agents', 'commands']
 const INSTALLABLE = Object.keys(CLIENTS).filter((client) => client !== 'claude-plugin')
 const TARGETS = INSTALLABLE.map((client) => CLIENTS[client].target).join(',')
 const ALWAYS_ON = 'Money is an integer count of cents'
+const SOUL = 'a lost appointment is'
 /** These search several folders that other clients need, and say so. */
 const SEES_TWICE = ['opencode', 'openclaw']
 
@@ -48,7 +49,9 @@ test.for(SELECTED_CLIENTS.filter((client) => INSTALLABLE.includes(client)))(
 
     if (!capture) return
     // A client may ask for a title first, without its instructions.
-    const counts = loaded.requests.map((sent) => JSON.stringify(sent).split(ALWAYS_ON).length - 1)
-    expect(counts.find(Boolean), 'copies of the always-on rule').toBe(1)
+    const copiesOf = (text) =>
+      loaded.requests.map((sent) => JSON.stringify(sent).split(text).length - 1).find(Boolean)
+    expect(copiesOf(ALWAYS_ON), 'copies of the always-on rule').toBe(1)
+    expect(copiesOf(SOUL), 'copies of the soul').toBe(1)
   },
 )

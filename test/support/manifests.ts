@@ -1,6 +1,6 @@
 /** The least `metadata` that each type of manifest can be built with. */
 export const METADATA = {
-  agent: { role: 'Gardener', model: { tier: 'haiku' }, tools: ['Read'] },
+  agent: { role: 'Gardener', model: { tier: 'haiku' }, tools: ['Read', 'Write', 'Task'] },
   command: { template: 'utility' },
   skill: { triggerPhrases: ['water the beds'] },
   hook: { event: 'pre-bash', command: 'echo dry' },

@@ -92,7 +92,7 @@ function standInOf({ body }: Document): Source['standIn'] {
 }
 
 function describe(kind: Own['kind'], { body }: Document, id: string): string {
-  if (kind === 'rule') return ''
+  if (kind === 'rule' || kind === 'soul') return ''
   return summarize(body) || (kind === 'command' ? id : '')
 }
 

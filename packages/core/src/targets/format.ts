@@ -74,6 +74,7 @@ function isOverrideAccepted(job: Job, format: Format, key: string): boolean {
  * override of `tools` or `model` does not stand in for the translated one.
  */
 export function vetOverrides(job: Job, format: Format) {
+  job.carried.add('overrides')
   const accepted = Object.entries(job.overrides).filter(([key]) =>
     isOverrideAccepted(job, format, key),
   )

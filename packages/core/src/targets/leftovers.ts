@@ -47,6 +47,14 @@ export function reportLeftovers(job: Job) {
       severity: COSMETIC.has(field) ? 'info' : 'warning',
     })
   }
+  if (!carried.has('overrides') && Object.keys(job.overrides).length > 0) {
+    report(job, {
+      code: 'dropped-field',
+      field: ['overrides', platform.id],
+      topic: 'overrides omitted',
+      message: `This ${extension.kind} has no keys to override in ${platform.title}, so these are left out.`,
+    })
+  }
   for (const key in extension.native) {
     if (carried.has(nativeField(key))) continue
     const isGuard = GUARDS.has(key) && ['agent', 'skill', 'command'].includes(extension.kind)

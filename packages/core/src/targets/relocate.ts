@@ -92,15 +92,15 @@ function move(job: Job, main: string, destination: string): boolean {
   const [from, to] = hasFolder(main)
     ? [parentOf(main), parentOf(destination) || '.']
     : [main, destination]
-  let isWired = false
+  const wiring: Piece[] = []
   job.pieces = job.pieces.map((piece) => {
     const moved = movedPath(job, piece.path.slice(job.prefix.length), main, destination)
     if (moved !== undefined) return { ...piece, path: job.prefix + moved }
     const repointed = repoint(piece, from, to)
-    isWired ||= repointed !== piece
+    if (repointed !== piece) wiring.push(repointed)
     return repointed
   })
-  return isWired || isLookedAt(job, main, destination)
+  return wiring.length > 0 || isLookedAt(job, main, destination)
 }
 
 export function relocate(job: Job, template: string, field: DataPath) {

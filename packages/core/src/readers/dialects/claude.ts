@@ -32,8 +32,8 @@ export const AGENT = {
 
 export const SKILL = {
   ...INVOCABLE,
-  compatibility: { type: value.text },
-  whenToUse: { type: value.text, key: 'when_to_use' },
+  compatibility: { type: value.prose },
+  whenToUse: { type: value.prose, key: 'when_to_use' },
   paths: { type: value.list },
   autoTrigger: { type: value.flag },
   autoTriggerConditions: { type: value.sentences },

@@ -93,6 +93,8 @@ function readSoul(document: Document, placement: Placement): Source {
   const { values } = fields
   const named = /\.soul\.md$/i.test(nameOf(document.path)) ? placement.name : undefined
   const targetAgent = values.scope === 'project' ? undefined : (values.targetAgent ?? named)
+  // A project's soul has no use for it, which the build then reports.
+  if (!targetAgent) fields.rest.targetAgent = values.targetAgent
   if (values.scope === 'agent' && !targetAgent) {
     const range = fields.header.locate(['scope'])!.value
     fields.header.faults.push({

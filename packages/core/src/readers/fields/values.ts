@@ -70,6 +70,12 @@ export const sentences: ValueType<string[]> = {
   read: (value) => strings(typeof value === 'string' ? [value] : value),
 }
 
+/** Text, which may be written as a list of its parts. */
+export const prose: ValueType<string> = {
+  expected: 'text, or a list of text',
+  read: (value, typed) => strings(value)?.join('; ') ?? text.read(value, typed),
+}
+
 /** Names or globs. */
 export const list: ValueType<string[]> = {
   expected: 'a list of text, or one line with commas between the items',

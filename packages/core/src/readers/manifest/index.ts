@@ -79,7 +79,8 @@ function complete(read: Extension, document: Document, draft: Draft, extras: Ext
 function read(document: Document, placement: Placement): Source {
   const data = isData(document.block?.data) ? document.block.data : {}
   const faults: Finding[] = []
-  const header = { data, locate: document.block!.locate, understood: [], faults }
+  const locate = (path: DataPath) => document.block?.locate(path)
+  const header = { data, locate, understood: [], faults }
   const source: Source = { document, placement, header, schema: 'extension', isStrict: true }
   const kind = KINDS.find((each) => each === data.type)
   const type = kind && TYPES[kind]

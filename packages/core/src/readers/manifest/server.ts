@@ -32,9 +32,9 @@ function translateHttp({ peek, take, put }: Draft): boolean {
   return base !== undefined || hasPort
 }
 
-export function translateServer(draft: Draft): Extras | void {
+export function translateServer(draft: Draft): Extras | undefined {
   const isHttp = draft.take(at('transport')) === 'http'
-  if (isHttp ? translateHttp(draft) : translateStdio(draft)) return
+  if (isHttp ? translateHttp(draft) : translateStdio(draft)) return undefined
   const keys = isHttp ? '"sourceBaseUrl" or "port"' : '"sourceCommand"'
   return {
     lack: `No client could reach this server, so it is not built. Add ${keys} to "metadata".`,

@@ -17,27 +17,28 @@ interface ManifestType {
   reader: Reader
   /** The keys of `metadata` that the dialect spells the same. */
   keys: string
-  translate?(draft: Draft): Extras | void
+  translate?(draft: Draft): Extras | undefined
 }
 
 const CLAUDE_MODEL = /claude|haiku|sonnet|opus/i
 const MEMBER_KINDS = ['agents', 'commands', 'skills', 'hooks', 'templates', 'prompts']
 
 /** A Claude model id holds for Claude Code alone, so that other targets still map the tier. */
-function translateAgent({ take, put }: Draft): Extras | void {
+function translateAgent({ take, put }: Draft): Extras | undefined {
   const tier = ['metadata', 'model', 'tier']
   const override = ['metadata', 'model', 'override']
   const id = take(override)
   const isClaudes = typeof id === 'string' && CLAUDE_MODEL.test(id)
   put('model', id && !isClaudes ? override : tier)
-  if (isClaudes)
-    return { fields: { overrides: { value: { claude: { model: id } }, at: override } } }
+  return isClaudes
+    ? { fields: { overrides: { value: { claude: { model: id } }, at: override } } }
+    : undefined
 }
 
-function translateSkill({ take }: Draft): Extras | void {
+function translateSkill({ take }: Draft): Extras | undefined {
   const at = ['metadata', 'references']
   const written = take(at)
-  if (!Array.isArray(written) || written.length === 0) return
+  if (!Array.isArray(written) || written.length === 0) return undefined
   const value = written.filter((each): each is Data => isData(each))
   return {
     fields: { references: { value, at } },
@@ -47,18 +48,24 @@ function translateSkill({ take }: Draft): Extras | void {
   }
 }
 
-function translateHook({ peek, put }: Draft): Extras | void {
-  if (peek(['metadata', 'command']) !== undefined) return
+function translateHook({ peek, put }: Draft): Extras | undefined {
+  if (peek(['metadata', 'command']) !== undefined) return undefined
   // The dialect insists on a command, and its other rules still apply.
   put('command', ['metadata', 'command'], 'true')
   return { lack: 'This hook has nothing to run, so it is not built. Add "command" to "metadata".' }
+}
+
+function renaming(key: string, path: string[]) {
+  return ({ put }: Draft): undefined => {
+    put(key, path)
+  }
 }
 
 function packageOf(list: string, keys: string): ManifestType {
   return {
     reader: packageManifest,
     keys,
-    translate({ put }) {
+    translate({ put }): undefined {
       for (const key of ['type', 'memory', 'requires']) put(key, [key])
       for (const kind of MEMBER_KINDS) put(kind, ['metadata', list, kind])
     },
@@ -74,7 +81,7 @@ export const TYPES: Partial<Record<Kind, ManifestType>> = {
   command: {
     reader: claude,
     keys: 'arguments options argumentHint allowedTools model successCriteria',
-    translate: ({ put }) => put('steps', ['metadata', 'executionSteps']),
+    translate: renaming('steps', ['metadata', 'executionSteps']),
   },
   skill: {
     reader: claude,
@@ -100,6 +107,6 @@ export const TYPES: Partial<Record<Kind, ManifestType>> = {
   team: {
     reader: team,
     keys: 'dispatch agents use_cases handoffs sdlc_phases max_context_agents overlap_resolution',
-    translate: ({ put }) => put('slug', ['id']),
+    translate: renaming('slug', ['id']),
   },
 }

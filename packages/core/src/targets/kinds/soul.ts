@@ -1,5 +1,6 @@
 // Only OpenClaw loads a SOUL.md. Elsewhere a soul has to be part of what the client does load.
 import { sourcePaths, type Agent, type Soul } from '../../model/extension.ts'
+import { toKebabCase } from '../../model/names.ts'
 import { childOf } from '../../model/paths.ts'
 import { addFile, addSection, isMeantFor, report, take, type Job } from '../job.ts'
 import { addInstructions, sharedHome } from '../sharing/instructions.ts'
@@ -57,6 +58,8 @@ function addProjectSoul(job: Job<Soul>, text: string): boolean {
 export function adaptSoul(job: Job<Soul>): SkillRequest | undefined {
   const soul = job.extension
   for (const field of ['scope', 'body', 'companions'] as const) take(job, field)
+  const words = toKebabCase(soul.body)
+  if (soul.sections?.every((name) => words.includes(toKebabCase(name)))) take(job, 'sections')
   for (const { path, content } of take(job, 'files') ?? []) {
     if (!(path in INLINED)) addFile(job, `${examplesFolder(job, soul)}/${path}`, content)
   }
@@ -68,6 +71,8 @@ export function adaptSoul(job: Job<Soul>): SkillRequest | undefined {
   }
   const body = soulText(job, soul)
   if (addProjectSoul(job, body)) return undefined
-  const extension = { ...soul, body, files: undefined }
+  const description =
+    soul.description || 'The voice and character to keep. Use at the start of every task.'
+  const extension = { ...soul, description, body, files: undefined }
   return { job: { ...job, extension }, reason: 'loads no instructions unasked' }
 }

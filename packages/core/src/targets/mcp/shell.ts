@@ -1,14 +1,11 @@
 // Has `sh` do what a client cannot. A variable's value is only ever expanded inside quotes.
 import type { Connection } from '../../model/extension.ts'
+import { shellWord } from '../automations/shell.ts'
 import { partsOf, referencesIn } from './references.ts'
 
-function quoted(text: string): string {
-  return /^[\w./:@=,+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
-}
-
-function shellWord(text: string): string {
+function expandingWord(text: string): string {
   const parts = partsOf(text).map((part) => {
-    if (typeof part === 'string') return quoted(part)
+    if (typeof part === 'string') return shellWord(part)
     // Without braces, a client that expands `${NAME}` itself leaves the script alone.
     if (!part.fallback) return `"$${part.name}"`
     return `"\${${part.name}:-${part.fallback.replace(/["$`\\]/g, '\\$&')}}"`
@@ -30,12 +27,15 @@ export function expandingInShell({ command = '', args = [], env = {}, ...rest }:
     .filter((entry) => !isFixed(entry) && entry[1] !== `\${${entry[0]}}`)
     .map(([key, text]) => ({
       isName: /^[A-Za-z_]\w*$/.test(key),
-      word: shellWord(`${key}=${text}`),
+      word: expandingWord(`${key}=${text}`),
     }))
   const words = (isName: boolean) =>
     computed.filter((each) => each.isName === isName).map(({ word }) => word)
   const [exported, odd] = [words(true), words(false)]
-  const line = [...(odd.length > 0 ? ['env', ...odd] : []), ...[command, ...args].map(shellWord)]
+  const line = [
+    ...(odd.length > 0 ? ['env', ...odd] : []),
+    ...[command, ...args].map(expandingWord),
+  ]
   // The arguments are expanded first, so that they see the client's variables and not the server's.
   const script =
     exported.length > 0

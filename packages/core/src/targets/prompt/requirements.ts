@@ -27,7 +27,11 @@ export function installLines(steps: IrInstallStep[] = []): string[] {
     const command = installCommand(step)
     const how = command ? code(command) : (step.script_url ?? step.package)
     const what = step.label ?? `To install${step.bins ? ` ${codeList(step.bins)}` : ''}`
-    return how ? `${what}: ${how}` : what
+    const others = [step.formula, step.package, step.module, step.script_url].filter(
+      (name): name is string => !!name && !how?.includes(name),
+    )
+    const also = others.length > 0 ? ` (also ${codeList(others)})` : ''
+    return (how ? `${what}: ${how}` : what) + also
   })
 }
 

@@ -1,6 +1,6 @@
 // Fields that no client has a key for, but that a model can act on, go in the prompt.
 import type { Agent, Command, Parameter, Skill } from '../../model/extension.ts'
-import type { Job } from '../job.ts'
+import { report, type Job } from '../job.ts'
 import type { Syntax } from '../platform.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../syntax/markdown.ts'
 import { escape } from './body.ts'
@@ -81,8 +81,22 @@ function fieldSections(job: Job): (string | undefined)[] {
   ]
 }
 
+function checkOwnLimit(job: Job, { length }: string) {
+  const fields: Fields = job.extension
+  const limit = fields.constraints?.max_instruction_chars
+  if (limit === undefined || length <= limit) return
+  report(job, {
+    code: 'degraded',
+    field: ['constraints', 'max_instruction_chars'],
+    topic: 'longer than its own limit',
+    message: `The prompt for ${job.platform.title} has ${length} characters, over its own limit of ${limit}. It is not cut: shorten it, or raise the limit.`,
+  })
+}
+
 /** The body, then the fields not yet carried, then the job's notes. Call it after the fields. */
 export function composePrompt(job: Job, body: string, syntax: Syntax = {}) {
   const rest = paragraphs([...fieldSections(job), ...job.notes])
-  return paragraphs([body, escape(rest, syntax)])
+  const prompt = paragraphs([body, escape(rest, syntax)])
+  checkOwnLimit(job, prompt)
+  return prompt
 }

@@ -1,0 +1,3 @@
+description: The PostgreSQL client, for looking at the test database.
+executable: psql
+installHint: apt-get install postgresql-client
