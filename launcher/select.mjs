@@ -33,9 +33,15 @@ function withoutLinks(file) {
   return folder === file ? file : path.join(withoutLinks(folder), path.basename(file))
 }
 
+/** What may stand before the program in a simple command. */
+const PREAMBLE = /^(?:(?:\w+=\S*|if|then|else|elif|do|while|until|time|sudo|env|exec|[{!])\s+)+/
+
 function subjectsOf({ on }, { command, files = [] }, root) {
   if (on === 'command') {
-    return command ? [command, ...command.split(/[;&|()`\n]/)].map((part) => part.trim()) : []
+    const parts = command
+      ? [command, ...command.split(/[;&|()`\n]/)].map((part) => part.trim())
+      : []
+    return parts.flatMap((part) => [part, part.replace(PREAMBLE, '')])
   }
   return files
     .flatMap((file) => [

@@ -128,7 +128,10 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     const filter = ['git {push,tag}*', '!* --dry-run']
     const root = install('claude', { guard: { command: REFUSE, filter } })
     const commands = ['git push a/b', 'cd x && git tag', 'git push --dry-run', 'git status']
-    expect(commands.map((text) => fire(root, 'claude', bash(text)).status)).toEqual([2, 2, 0, 0])
+    commands.push('X=1 git push', 'if true; then sudo git push; fi')
+    expect(commands.map((text) => fire(root, 'claude', bash(text)).status)).toEqual([
+      2, 2, 0, 0, 2, 2,
+    ])
   })
 
   test('filters on the files of a patch', () => {
