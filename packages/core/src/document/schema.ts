@@ -12,6 +12,8 @@ export interface SchemaOptions {
   strict?: boolean
   /** Accepted words that advice should spell another way. */
   aliases?: Readonly<Record<string, string>>
+  /** A top-level key whose mistakes are reported elsewhere. */
+  except?: string
 }
 
 export interface SchemaProblem {
@@ -37,7 +39,9 @@ export function schemaProblems(
   }
   const validate = validators.get(schemaName)!()
   if (validate(data)) return []
-  return collapseErrors(validate.errors ?? []).map((found) => toProblem(found, data, options))
+  return collapseErrors(validate.errors ?? [])
+    .map((found) => toProblem(found, data, options))
+    .filter(({ path }) => path.length === 0 || path[0] !== options.except)
 }
 
 /** The same mistakes, each at its place in the text. `fallback` is for those that have none. */
