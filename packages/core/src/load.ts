@@ -110,20 +110,25 @@ function loadFile(
     return { diagnostics: [{ severity: 'error', code: 'unreadable-file', message, ...place }] }
   }
 
-  const { extension, attachments } =
+  const { extension, attachments, filesKeepTheirPaths } =
     source.withFiles?.((path) => context.project.exists(path)) ?? source
-  const diagnostics = [...checkSource(source, context), ...losses(source, context)]
-  if (!extension && !hasErrors(diagnostics)) {
-    const message = `Skipped: an AIOX ${placement.kind} is checked, but no target builds it.`
-    diagnostics.push({ severity: 'info', code: 'not-built', message, path })
-  }
+  const findings = checkSource(source, context)
+  const diagnostics = [
+    ...(source.buildsAsProse ? findings.map(atMostWarning) : findings),
+    ...losses(source, context),
+  ]
   if (!extension) return { diagnostics }
   const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
   const { files, diagnostics: skipped } = readAssets(tree, home, path, attachments)
   diagnostics.push(...skipped)
-  const whole = files.length > 0 ? { ...extension, files } : extension
+  const field = filesKeepTheirPaths ? 'projectFiles' : 'files'
+  const whole = files.length > 0 ? { ...extension, [field]: files } : extension
   const { body } = placement
   return { extension: body ? withBodyFile(whole, body, tree, diagnostics) : whole, diagnostics }
+}
+
+function atMostWarning(diagnostic: Diagnostic): Diagnostic {
+  return diagnostic.severity === 'error' ? { ...diagnostic, severity: 'warning' } : diagnostic
 }
 
 function losses(

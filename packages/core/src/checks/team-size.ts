@@ -14,7 +14,8 @@ export const teamSize: Check = {
   fixable: true,
   suggests: true,
   run({ document, extension, header }) {
-    if (extension?.kind !== 'team' || !header) return []
+    // An AIOX bundle is a list of agents to install together, of any length.
+    if (extension?.kind !== 'team' || extension.platform === 'aiox' || !header) return []
     const { members } = extension
     const written = header.data.agents
     // Members that cannot be read are for `valid-schema` to report.

@@ -49,7 +49,7 @@ export interface Attachment {
 export interface Source {
   document: Document
   placement: Placement
-  /** Absent when the file's syntax leaves its meaning unclear, or its dialect is only checked. */
+  /** Absent when the file's syntax leaves its meaning unclear. */
   extension?: Extension
   header?: Header
   /** The schema in `schemas/` that `header` should meet. */
@@ -59,6 +59,10 @@ export interface Source {
   /** What the extension's description was taken from, when none was written. */
   standIn?: 'paragraph' | 'title' | 'id'
   attachments?: Attachment[]
+  /** Its attachments become `projectFiles`. */
+  filesKeepTheirPaths?: boolean
+  /** All its text reaches the model as it is, so no fault in its YAML need stop a build. */
+  buildsAsProse?: boolean
   /** For a path with several readings: the source once it is known which files there are. */
   withFiles?: (exists: (path: string) => boolean) => Source
   /** What is lost on every platform but the source's own. */

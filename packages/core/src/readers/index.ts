@@ -2,6 +2,7 @@ import { isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
+import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
 import { behavior } from './dialects/behavior.ts'
 import { claudeHooks } from './dialects/claude-hooks.ts'
@@ -23,6 +24,7 @@ import type { Reader } from './reader.ts'
 const READERS: Reader[] = [
   fullManifest,
   packageManifest,
+  aioxTeam,
   team,
   mcpServer,
   tool,
@@ -55,7 +57,8 @@ export function readSource(parsed: Document, placement: Placement): Source | Imp
   if (impostor) return { impostor }
 
   const { block } = document
-  if (!block || block.data === null || isData(block.data)) return reader.read(document, placement)
+  const isReadable = !block || block.data === null || isData(block.data)
+  if (isReadable || reader.readsBrokenBlocks) return reader.read(document, placement)
   if (block.data === undefined) return { document, placement }
   const message = 'Expected keys with values here, such as "description".'
   const faults = [{ range: block.range, message }]

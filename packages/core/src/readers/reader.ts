@@ -8,5 +8,7 @@ export interface Reader {
   recognizes(document: Document, placement: Placement): boolean
   /** For a dialect whose definition is not just the frontmatter. `read` gets the result. */
   withBlocks?(document: Document, placement: Placement): Document
+  /** `read` is called even when the block does not parse. */
+  readsBrokenBlocks?: boolean
   read(document: Document, placement: Placement): Source
 }

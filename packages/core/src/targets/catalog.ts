@@ -7,6 +7,7 @@ export interface Catalog {
   /** What a definition is called as a skill or command. */
   nameOf(extension: Extension): string
   agent(id: string): Agent | undefined
+  agentsIn(home: string | undefined): Agent[]
   soulsOf(agent: string): Soul[]
 }
 
@@ -22,6 +23,7 @@ export function catalogOf(extensions: Extension[]): Catalog {
   return {
     nameOf: (extension) => names.get(extension)!,
     agent: (id) => agents.get(id),
+    agentsIn: (home) => [...agents.values()].filter((agent) => agent.package === home),
     soulsOf: (id) => souls.get(id) ?? [],
   }
 }

@@ -57,6 +57,8 @@ export interface Common {
   requires?: string[]
   deployment?: Deployment
   files?: Asset[]
+  /** Files that its text names by their path from the project's root. */
+  projectFiles?: Asset[]
   origin: Origin
 
   version?: string

@@ -37,14 +37,61 @@ test('quotes commands with braces', () => {
   expect(check(fixed, 'agents/qa.md')).toEqual([])
 })
 
-test('gives a notice for what it does not build', async () => {
-  const sample = fence('agent:\n  id: qa')
-  const { withCode, sources } = await compileFor('claude', {
-    'agents/qa.md': sample,
-    'agents/tutor.md': `---\ndescription: Teaches.\n---\n${sample}`,
-    'tasks/sweep.md': RIGHT,
+const HOME = '.aiox-core/development'
+const QA = `# qa\n\n${fence(
+  [
+    'agent: { name: Quinn, id: qa, title: Tester, icon: x, whenToUse: Use for reviews }',
+    'persona: { role: Tester }',
+    'commands: [{ name: help, description: List }]',
+    'dependencies:\n  tasks: [sweep.md, gone.md]\n  templates: [gate.yaml]\n  tools: [git]',
+  ].join('\n'),
+)}## Guide\n\nAsk first.\n`
+const TREE = {
+  [`${HOME}/agents/qa.md`]: QA,
+  [`${HOME}/tasks/sweep.md`]: `# Sweep\n\n## Purpose\n\nClears old logs.\n\n${WRONG}`,
+  '.aiox-core/product/templates/gate.yaml': 'gate: PASS\n',
+}
+
+test('an agent keeps its whole text, and its paths lead to its files', async () => {
+  const { data, body, text, withCode } = await compileFor('claude', TREE)
+  expect(data('.claude/agents/qa.md')).toEqual({ name: 'qa', description: 'Use for reviews' })
+  const prompt = body('.claude/agents/qa.md')
+  expect(prompt.startsWith(QA)).toBe(true)
+  const paths = [...prompt.slice(QA.length).matchAll(/^- `(.*)`$/gm)].map(([, path]) => path)
+  expect(paths.map(text)).toEqual([TREE[`${HOME}/tasks/sweep.md`], 'gate: PASS\n'])
+  expect(withCode('no-broken-reference')).toMatchObject([{ severity: 'warning', line: 8 }])
+})
+
+test('an installation points at the files where they are', async () => {
+  const { paths } = await compileFor('claude', TREE, { install: true })
+  expect(paths).toEqual(['.claude/agents/qa.md', '.claude/commands/sweep.md'])
+})
+
+test.each([
+  ['no definition', '---\n\n# Sweep\n\nClears old logs.\n\n---\n'],
+  ['a definition past repair', `Clears old logs.\n\n${fence('task: sweep()\nnote: "open')}`],
+])('a task with %s builds whole', async (_, page) => {
+  const { data, body } = await compileFor('claude', { [`${HOME}/tasks/sweep.md`]: page })
+  expect(data('.claude/commands/sweep.md').description).toBe('Clears old logs.')
+  expect(body('.claude/commands/sweep.md')).toBe(page)
+})
+
+test('a bundle has the agents that exist, and no size limit', async () => {
+  const bundle =
+    "bundle: { name: All, description: Everyone }\nagents: [ghost, '*']\nworkflows: null\n"
+  const result = await compileFor('claude', { ...TREE, [`${HOME}/agent-teams/all.yaml`]: bundle })
+  expect(result.body('.claude/skills/all/SKILL.md')).toContain('## Members\n\n- `qa`\n\n')
+  const own = result.diagnostics.filter(
+    ({ path, severity }) => path.endsWith('all.yaml') && severity !== 'info',
+  )
+  expect(own).toMatchObject([{ code: 'no-broken-reference', severity: 'warning' }])
+})
+
+test('a sample in an ordinary agent and a to-do list are not AIOX', async () => {
+  const { sources, data } = await compileFor('claude', {
+    'agents/tutor.md': `---\ndescription: Teaches.\n---\n${fence('agent:\n  id: qa')}`,
     'tasks/todo.md': '# Later\n',
   })
-  expect(withCode('not-built').map(({ path }) => path)).toEqual(['agents/qa.md', 'tasks/sweep.md'])
   expect(sources.map(({ id }) => id)).toEqual(['tutor'])
+  expect(data('.claude/agents/tutor.md').description).toBe('Teaches.')
 })

@@ -2,6 +2,7 @@
 import { findFences, parseBlock, type Fence } from '../../document/index.ts'
 import type { Block, Document, Range } from '../../model/document.ts'
 import type { Placement } from '../../model/source.ts'
+import { readAiox } from '../aiox/read.ts'
 import { isMarkdown, peek } from '../definition.ts'
 import type { Reader } from '../reader.ts'
 
@@ -72,5 +73,6 @@ export const aiox: Reader = {
     const [block, ...otherBlocks] = blocks
     return { ...document, block, otherBlocks }
   },
-  read: (document, placement) => ({ document, placement }),
+  readsBrokenBlocks: true,
+  read: readAiox,
 }

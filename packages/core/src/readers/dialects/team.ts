@@ -62,8 +62,7 @@ function toHandoff({ from, to, artifact, gate }: Data) {
 export const team: Reader = {
   kinds: ['team'],
   recognizes(document, { declared }) {
-    const isAioxBundle = peek(document, 'bundle') !== undefined
-    if (isMarkdown(document) || isAioxBundle) return false
+    if (isMarkdown(document)) return false
     return declared || /(?:^|\/)\.aiwg\/teams\//.test(document.path) || looksLikeTeam(document)
   },
   read(document, placement) {

@@ -1,4 +1,4 @@
-import type { Command } from '../../model/extension.ts'
+import type { Command, Task } from '../../model/extension.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { reportRenamed } from '../invocation-names.ts'
 import { addFile, isOwnDialect, startJob, take, type Job } from '../job.ts'
@@ -10,7 +10,9 @@ import { oneLine } from '../syntax/markdown.ts'
 import { invocationFields, stateRestrictions } from './invocation.ts'
 import type { SkillRequest } from './skill.ts'
 
-function renderCommand(job: Job<Command>, format: CommandFormat): string {
+type CommandLike = (Command | Task) & Pick<Command, 'tools'>
+
+function renderCommand(job: Job<CommandLike>, format: CommandFormat): string {
   vetOverrides(job, format)
   const description = 'description' in format.keys ? oneLine(take(job, 'description')) : ''
   const fields = settleFields(job, format, {
@@ -26,7 +28,7 @@ function renderCommand(job: Job<Command>, format: CommandFormat): string {
 }
 
 /** Returns why the command must become a skill instead, completing "<Platform> …". */
-function tryCommand(job: Job<Command>, name: string): string | undefined {
+function tryCommand(job: Job<CommandLike>, name: string): string | undefined {
   const format = job.platform.command
   if (!format) return 'has no command files'
   if (format.ownDialectOnly && !isOwnDialect(job)) return 'reads command files only in the editor'
@@ -43,7 +45,7 @@ function tryCommand(job: Job<Command>, name: string): string | undefined {
   return undefined
 }
 
-export function adaptCommand(job: Job<Command>, name: string): SkillRequest | undefined {
+export function adaptCommand(job: Job<CommandLike>, name: string): SkillRequest | undefined {
   const reason = tryCommand(job, name)
   // A fresh job forgets what the failed attempt took and reported.
   return reason ? { job: startJob(job, job.extension), reason } : undefined

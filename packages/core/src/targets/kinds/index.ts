@@ -21,10 +21,11 @@ import { adaptTool } from './tool.ts'
  */
 type Adapter<E extends Extension> = (job: Job<E>, name: string) => SkillRequest | undefined
 
-const ADAPTERS: { [K in Kind]?: Adapter<Extension & { kind: K }> } = {
+const ADAPTERS: { [K in Kind]: Adapter<Extension & { kind: K }> } = {
   agent: adaptAgent,
   skill: (job) => ({ job }),
   command: adaptCommand,
+  task: adaptCommand,
   rule: adaptRule,
   hook: adaptHook,
   'mcp-server': adaptMcpServer,

@@ -1,4 +1,5 @@
 // No client has a team file, so a team becomes a skill that tells the model how to run it.
+import { unique } from '../../model/data.ts'
 import type { Team } from '../../model/extension.ts'
 import { take, type Job } from '../job.ts'
 import { bullets, code, paragraphs, section } from '../syntax/markdown.ts'
@@ -48,9 +49,19 @@ function handoffs(list: Team['handoffs'] = []): string | undefined {
   return `${bullets(lines)}\n\n${rule}`
 }
 
+/** An AIOX bundle may say `*`, and may name agents that a later version no longer has. */
+function membersOf(job: Job<Team>): Team['members'] {
+  const { catalog, extension } = job
+  const members = take(job, 'members')
+  if (extension.platform !== 'aiox' || !catalog) return members
+  const all = catalog.agentsIn(extension.package).map(({ id }) => id)
+  const ids = unique(members.flatMap(({ agent }) => (agent === '*' ? all : [agent])))
+  return ids.filter((id) => catalog.agent(id)).map((agent) => ({ agent }))
+}
+
 function instructions(job: Job<Team>): string {
   const { id, title } = job.extension
-  const members = take(job, 'members')
+  const members = membersOf(job)
   const lead = members.find(({ role }) => role === 'lead')
   const limit = take(job, 'maxContextAgents')
   const phases = take(job, 'phases')

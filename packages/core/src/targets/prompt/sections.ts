@@ -4,6 +4,7 @@ import { report, type Job } from '../job.ts'
 import type { Syntax } from '../platform.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../syntax/markdown.ts'
 import { escape } from './body.ts'
+import { shipProjectFiles } from './project-files.ts'
 import { guardrailLines, installLines, requirementLines } from './requirements.ts'
 
 type Fields = Partial<Omit<Agent, 'kind'> & Omit<Skill, 'kind'> & Omit<Command, 'kind'>>
@@ -70,6 +71,10 @@ function fieldSections(job: Job): (string | undefined)[] {
     section(
       'References',
       tell('references', (files) => bullets(files.map(reference))),
+    ),
+    section(
+      'Where the files are',
+      tell('projectFiles', (files) => shipProjectFiles(job, files)),
     ),
     section('Tone', tell('personality', String)),
     tell(
