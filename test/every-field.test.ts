@@ -36,6 +36,7 @@ const EXEMPT = [
 
 function textOf(path, data) {
   if (path.endsWith('.json')) return JSON.stringify(data, null, 1)
+  if (path.startsWith('.aiox-core/')) return `\`\`\`yaml\n${stringify(data)}\`\`\`\n`
   // Line 1 is kept free of keys, since a report there is about the whole source.
   return path.endsWith('.md') ? markdown(stringify(data).trimEnd()) : `---\n${stringify(data)}`
 }
@@ -43,7 +44,8 @@ function textOf(path, data) {
 /** Tells whether a line is part of a field, or is that of a key that holds it. */
 function lineMatcher(path, text) {
   const lineCounter = new LineCounter()
-  const yaml = path.endsWith('.md') ? text.slice(0, text.lastIndexOf('\n---\n')) : text
+  const ruled = text.replace(/^```.*/gm, '---')
+  const yaml = path.endsWith('.md') ? ruled.slice(0, ruled.lastIndexOf('\n---\n')) : text
   const { contents } = parseDocument(yaml, { lineCounter })
   const lineAt = (offset) => lineCounter.linePos(offset).line
   return (at, line) => {

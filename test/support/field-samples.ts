@@ -25,6 +25,30 @@ export const SOURCES = {
   team: [['teams/garden.yaml', { name: 'Garden', ...METADATA.team }]],
   framework: [['frameworks/garden/manifest.json', { id: 'garden', type: 'framework' }]],
   addon: [['addons/garden/manifest.json', { id: 'garden', type: 'addon' }]],
+  'agent-v3': [
+    [
+      '.aiox-core/development/agents/garden.md',
+      {
+        agent: {
+          id: 'garden',
+          name: 'Flora',
+          title: 'Gardener',
+          icon: 'G',
+          whenToUse: description,
+        },
+        persona: { role: 'Gardener' },
+        commands: [{ name: 'water', description }],
+      },
+      'aiox-agent',
+    ],
+  ],
+  'task-v3': [
+    [
+      '.aiox-core/development/tasks/garden.md',
+      { task: { name: 'water()', responsavel: 'Flora' } },
+      'aiox-task',
+    ],
+  ],
   extension: Object.keys(METADATA).map((type) => [
     isPackage(type) ? `${type}s/garden/manifest.json` : 'agents/garden.json',
     manifest(type, { metadata: type === 'soul' ? eitherScope : {} }),
@@ -35,6 +59,8 @@ const both = (make) => ['quince', 'medlar'].map(make)
 
 /** The first whose pattern matches `<kind> <field>` gives two values, or a mapping's other keys. */
 export const SAMPLES = [
+  [/ autoClaude\.version$/, ['3.0', '3.1']],
+  [/ autoClaude\.migratedAt$/, ['2021-07-07T07:07:07Z', '2021-08-08T08:08:08Z']],
   [/^(?:mcp-server|remote) files$/, both((word) => [`mcp/${word}.sh`])],
   [/ version$/, ['7.7.7', '8.8.8']],
   [/ platforms$/, [{ generic: 'partial' }, { generic: 'full' }]],

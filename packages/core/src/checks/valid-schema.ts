@@ -14,8 +14,8 @@ export const validSchema: Check = {
     if (!schema) return header.faults
     const findings = schemaFindings(schema, header.data, header.locate, firstLine(document), {
       strict: isStrict,
-      // `valid-auto-claude` looks into it. A strict schema may forbid the key itself.
-      except: isStrict ? undefined : 'autoClaude',
+      // `valid-auto-claude` looks into it.
+      except: 'autoClaude',
     })
     const unreported = findings.filter(
       (finding) => !header.faults.some(({ range }) => isWithin(finding, range)),

@@ -12,7 +12,7 @@ export interface SchemaOptions {
   strict?: boolean
   /** Accepted words that advice should spell another way. */
   aliases?: Readonly<Record<string, string>>
-  /** A top-level key whose mistakes are reported elsewhere. */
+  /** A top-level key whose value is checked elsewhere. */
   except?: string
 }
 
@@ -41,7 +41,7 @@ export function schemaProblems(
   if (validate(data)) return []
   return collapseErrors(validate.errors ?? [])
     .map((found) => toProblem(found, data, options))
-    .filter(({ path }) => path.length === 0 || path[0] !== options.except)
+    .filter(({ path, part }) => path.length === 0 || part === 'key' || path[0] !== options.except)
 }
 
 /** The same mistakes, each at its place in the text. `fallback` is for those that have none. */

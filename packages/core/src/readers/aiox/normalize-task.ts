@@ -5,6 +5,7 @@ import {
   mapFields,
   mapItems,
   mapping,
+  pairsOf,
   sentences,
   update,
   type Fields,
@@ -52,14 +53,31 @@ function parametersIn(text: string) {
     campo: name!.trim(),
     tipo: 'string',
     ...(rest.trim() && { description: rest.trim() }),
-    ...(/[(,] ?(?:required|obrigatorio)[,)]/.test(fold(rest)) && { obrigatorio: true }),
+    ...requirementIn(rest),
   }))
+}
+
+function requirementIn(text: string) {
+  return /[(,] ?(?:required|obrigatorio)[,)]/.test(fold(text)) && { obrigatorio: true }
+}
+
+/** A mapping of attributes, or one pair such as `path: string (required)`. */
+function parameter(item: Value): Value {
+  const [pair, ...others] = pairsOf(item)
+  if (pair && others.length === 0 && typeof pair[1].data === 'string') {
+    const [campo, text] = [pair[0], pair[1].data]
+    const isAttribute = ['campo', 'field', 'tipo'].includes(fold(campo))
+    const tipo = text.split('(')[0]!.trim()
+    if (!isAttribute)
+      return derived(item, { campo, tipo, description: text, ...requirementIn(text) })
+  }
+  return mapFields(item, (fields) => respell(fields, PARAMETER))
 }
 
 function parameters(value: Value): Value {
   const listed = typeof value.data === 'string' ? parametersIn(value.data) : []
   if (listed.length > 0) return derived(value, listed)
-  return mapItems(value, (item) => mapFields(item, (fields) => respell(fields, PARAMETER)))
+  return mapItems(value, parameter)
 }
 
 /** `task: tidyLogs()` is the name, and the rest of the task stands beside it. */
