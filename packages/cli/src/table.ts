@@ -48,10 +48,27 @@ export const LIST_FLAGS = {
   json: { summary: 'Print only JSON: sources and diagnostics' },
 } as const satisfies Record<string, Flag>
 
+export const VALIDATE_FLAGS = {
+  root: BUILD_FLAGS.root,
+  all: { summary: 'Every agent and task in .aiox-core/development' },
+  type: { value: 'kind', summary: 'Only this kind of AIOX file: agent, task or all' },
+  strict: { summary: 'Require AIOX files to be V3' },
+  diff: { summary: 'List the V2 and V3 sections that each AIOX file has' },
+  json: { summary: 'Print only JSON: one result for each file' },
+  verbose: BUILD_FLAGS.verbose,
+} as const satisfies Record<string, Flag>
+
 export const BEHAVIOR_FLAGS = {
   root: BUILD_FLAGS.root,
   input: { value: 'name=value', multiple: true, summary: 'Set an input; may be repeated' },
   script: { value: 'name', summary: 'The script to run (default: main)' },
+} as const satisfies Record<string, Flag>
+
+export const MIGRATE_FLAGS = {
+  root: BUILD_FLAGS.root,
+  all: { summary: 'Every agent and task in .aiox-core/development (the default)' },
+  type: { value: 'agent|task', summary: 'Only this kind' },
+  'dry-run': { summary: 'Show the diff, and write nothing' },
 } as const satisfies Record<string, Flag>
 
 export const COMMANDS: Record<string, Command> = {
@@ -60,6 +77,12 @@ export const COMMANDS: Record<string, Command> = {
     usage: '[paths]',
     flags: BUILD_FLAGS,
     load: () => import('./commands/build.ts'),
+  },
+  validate: {
+    summary: 'Check the sources, or AIOX agents and tasks, and write nothing',
+    usage: '[paths]',
+    flags: VALIDATE_FLAGS,
+    load: () => import('./commands/validate.ts'),
   },
   list: {
     summary: 'Show the sources, those of one kind, or one in full',
@@ -84,6 +107,12 @@ export const COMMANDS: Record<string, Command> = {
     usage: '[folders]',
     flags: IMPORT_FLAGS,
     load: () => import('./commands/import.ts'),
+  },
+  migrate: {
+    summary: 'Make AIOX agents and tasks V3 by adding autoClaude',
+    usage: '[files]',
+    flags: MIGRATE_FLAGS,
+    load: () => import('./commands/migrate.ts'),
   },
   behavior: {
     summary: "Run a behavior's script by hand, or print its prompt",

@@ -11,6 +11,7 @@ import { noLiteralSecret } from './no-literal-secret.ts'
 import { noMisreadValue } from './no-misread-value.ts'
 import { noUnknownKey } from './no-unknown-key.ts'
 import { packageMembers } from './package-members.ts'
+import { requireAutoClaude } from './require-auto-claude.ts'
 import { requireDescription } from './require-description.ts'
 import { requireVersion } from './require-version.ts'
 import { targetLimits, validOverrides } from './target-findings.ts'
@@ -31,6 +32,7 @@ export const CHECKS: Check[] = [
   requireDescription,
   teamSize,
   validAutoClaude,
+  requireAutoClaude,
   kebabCaseId,
   nameMatchesFolder,
   noUnknownKey,

@@ -25,6 +25,14 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encodingOf(bytes)).decode(bytes)
 }
 
+/** `text` in the encoding of the valid `original`, behind the same byte order mark. */
+export function encodeLike(original: Uint8Array, text: string): Buffer {
+  const encoding = encodingOf(original)
+  const [mark] = /^\ufeff*/.exec(new TextDecoder(encoding, { ignoreBOM: true }).decode(original))!
+  const bytes = Buffer.from(mark + text, encoding === 'utf-8' ? 'utf8' : 'utf16le')
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes
+}
+
 /** The first U+FFFD that stands for invalid bytes, and not for one that the author typed. */
 function firstInvalidUtf8(bytes: Uint8Array, text: string): number {
   let byte = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0

@@ -14,9 +14,11 @@ export function unifiedDiff(path: string, step: Step): string {
     return `${path} should ${step.executable ? '' : 'not '}be executable\n`
   }
   if (isBinary(before) || isBinary(after)) return `Binary files ${from} and ${to} differ\n`
+  return textDiff(from, to, before.toString(), after.toString())
+}
+
+export function textDiff(from: string, to: string, before: string, after: string): string {
   return library()
-    .createTwoFilesPatch(from, to, before.toString(), after.toString(), undefined, undefined, {
-      context: 3,
-    })
+    .createTwoFilesPatch(from, to, before, after, undefined, undefined, { context: 3 })
     .replace(/^=+\n/, '')
 }
