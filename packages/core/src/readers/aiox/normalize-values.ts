@@ -62,7 +62,8 @@ export function update(fields: Fields, key: string, change: (value: Value) => Va
 
 function textOf(data: unknown): string {
   if (Array.isArray(data)) return data.map(textOf).join('; ')
-  if (!isData(data)) return String(data ?? '')
+  if (data === null) return ''
+  if (!isData(data)) return typeof data === 'string' ? data : JSON.stringify(data)
   return Object.entries(data)
     .map(([key, value]) => `${key}: ${textOf(value)}`.trimEnd())
     .join('; ')
