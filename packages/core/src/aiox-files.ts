@@ -1,7 +1,7 @@
 // Which AIOX agents and tasks a command line means, for `validate` and `migrate`.
 import fs from 'node:fs'
 import path from 'node:path'
-import { resolveConfig } from './config/index.ts'
+import { CONFIG_FILE, resolveConfig } from './config/index.ts'
 import { invalidOption } from './config/problems.ts'
 import { checkContext } from './context.ts'
 import { classify } from './discover/classify.ts'
@@ -59,8 +59,9 @@ const IN_HOME = /(?:^|\/)\.aiox-core\/development\/(agent|task)s\/[^/]+\.md$/
 /** The nearest folder, from `start` upwards, that has the AIOX folder. */
 function projectAbove(start: string): string | undefined {
   if (fs.existsSync(path.join(start, HOME))) return start
-  // A repository of its own is not part of the one around it.
-  const isTop = start === path.dirname(start) || fs.existsSync(path.join(start, '.git'))
+  // A project of its own is not part of the one around it.
+  const isOwn = ['.git', CONFIG_FILE].some((name) => fs.existsSync(path.join(start, name)))
+  const isTop = isOwn || start === path.dirname(start)
   return isTop ? undefined : projectAbove(path.dirname(start))
 }
 

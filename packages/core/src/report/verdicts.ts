@@ -1,0 +1,71 @@
+import { defined, groupBy, unique } from '../model/data.ts'
+import type { Diagnostic, Severity } from '../model/diagnostic.ts'
+import { KINDS } from '../model/extension.ts'
+import type { Sections, Validation, Verdict } from '../model/verdict.ts'
+import { printable } from './text.ts'
+
+const COLUMNS: Record<string, (verdict: Verdict) => boolean> = {
+  Total: () => true,
+  Valid: ({ valid }) => valid,
+  V2: ({ version }) => version === 'V2',
+  V3: ({ version }) => version === 'V3',
+  Errors: ({ valid }) => !valid,
+}
+
+/** The summary table of the AIOX specification. Every column counts files. */
+export function formatTotals({ verdicts }: Validation): string {
+  const row = (title: string, members: Verdict[]) => [
+    title,
+    ...Object.values(COLUMNS).map((counts) => String(members.filter(counts).length)),
+  ]
+  const byKind = groupBy(verdicts, ({ kind }) => kind)
+  const kinds = KINDS.filter((kind) => byKind.has(kind))
+  const rows = [
+    ['Type', ...Object.keys(COLUMNS)],
+    ...kinds.map((kind) => row(`${kind[0]!.toUpperCase()}${kind.slice(1)}s`, byKind.get(kind)!)),
+    ...(kinds.length === 1 ? [] : [row('All', verdicts)]),
+  ]
+  const width = Math.max(...rows.map(([title]) => title!.length))
+  return rows
+    .map(([title, ...cells]) => title!.padEnd(width) + cells.map((n) => n.padStart(8)).join(''))
+    .join('\n')
+}
+
+/** Empty unless `diff` was asked for. */
+export function formatSections({ verdicts }: Validation): string {
+  const lines = (title: string, { present, absent }: Sections) => [
+    `  ${title}`,
+    ...present.map((name) => `    + ${name}`),
+    ...absent.map((name) => `    - ${name} (absent)`),
+  ]
+  return verdicts
+    .flatMap(({ path, kind, version, diff }) => {
+      if (!diff) return []
+      return [
+        `${printable(path)}: ${kind}, ${version === 'unknown' ? 'version unknown' : version}`,
+        ...lines('V2 sections', diff.V2),
+        ...lines('V3 sections, under autoClaude', diff.V3),
+        ...(version === 'V2' ? ['  Run "agentmill migrate" to make it V3.'] : []),
+      ].join('\n')
+    })
+    .join('\n\n')
+}
+
+/** The shape that AIOX's own validator prints. A problem of no source has an entry of its own. */
+export function verdictsToJson({ verdicts, diagnostics }: Validation) {
+  const problems = diagnostics.filter(({ severity }) => severity !== 'info')
+  const byFile = groupBy(problems, ({ path }) => path ?? '.')
+  const judged = new Map(verdicts.map((verdict) => [verdict.path, verdict]))
+  return unique([...judged.keys(), ...byFile.keys()]).map((file) => {
+    const { kind, version = 'unknown', parsed, diff } = judged.get(file) ?? {}
+    const messages = (wanted: Severity) =>
+      unique((byFile.get(file) ?? []).filter(({ severity }) => severity === wanted).map(sentence))
+    const [errors, warnings] = [messages('error'), messages('warning')]
+    const valid = errors.length === 0
+    return defined({ file, type: kind, valid, version, errors, warnings, parsed, diff })
+  })
+}
+
+function sentence({ line, column = 1, message, code }: Diagnostic): string {
+  return `${line ? `${line}:${column} ` : ''}${message} [${code}]`
+}
