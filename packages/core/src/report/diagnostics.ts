@@ -6,7 +6,7 @@ import { type Colors, colorsFor, count, printable } from './text.ts'
 
 interface Reported {
   root: string
-  sources: readonly SourceSummary[]
+  sources: readonly Pick<SourceSummary, 'path' | 'kind'>[]
   diagnostics: readonly Diagnostic[]
   diffs?: readonly (() => string)[]
 }
