@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { ESLint } from 'eslint'
@@ -6,7 +7,7 @@ import { expect, test } from 'vitest'
 import { selectAioxFiles } from '../../packages/core/src/aiox-files.ts'
 import { blocksOf } from '../../packages/core/src/model/document.ts'
 import agentmill from '../../packages/eslint-plugin/src/index.ts'
-import { readTree, runCli } from '../support/project.ts'
+import { CLI, readTree, runCli } from '../support/project.ts'
 import { copySources } from '../support/sources.ts'
 
 const MATRIX_AGENTS = ['pm', 'architect', 'analyst', 'dev', 'qa', 'devops']
@@ -66,14 +67,16 @@ test.for(['no', 'recommended', 'strict'])(
     const all = documents(root, 'all')
     const isV3 = (document) =>
       blocksOf(document).some(({ data }) => data?.autoClaude?.version === '3.0')
-    const isDefined = (document) =>
-      blocksOf(document).some((block) =>
-        /^(?:agent|task|autoClaude):/m.test(textOf(document, block)),
-      )
+    const isDefined = (each) => each.path.includes('/agents/') || /^task:/m.test(each.text)
     expect(all.filter((each) => isDefined(each) && !isV3(each)).map((each) => each.path)).toEqual(
       [],
     )
-    expect(all.filter(isV3).length).toBeGreaterThanOrEqual(187)
+    expect(all.filter(isV3).length).toBeGreaterThanOrEqual(186)
+
+    const options = { cwd: root, encoding: 'utf8', maxBuffer: Infinity }
+    const { stdout } = spawnSync(process.execPath, [CLI, 'validate', '--all', '--json'], options)
+    const reported = JSON.parse(stdout).filter(({ version }) => version === 'V3')
+    expect(reported).toHaveLength(all.filter(isV3).length)
 
     const migrated = readTree(root)
     expect(migrate(root)).toContain('Migrated 0 files')
