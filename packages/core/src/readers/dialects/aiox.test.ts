@@ -95,3 +95,8 @@ test('a sample in an ordinary agent and a to-do list are not AIOX', async () => 
   expect(sources.map(({ id }) => id)).toEqual(['tutor'])
   expect(data('.claude/agents/tutor.md').description).toBe('Teaches.')
 })
+
+test("an agent's autoClaude does not define a task", () => {
+  const page = fence('agent:\n  id: qa\nautoClaude:\n  version: 3.0')
+  expect(runCheck('valid-auto-claude', { [`${HOME}/tasks/qa.md`]: page })).toEqual([])
+})

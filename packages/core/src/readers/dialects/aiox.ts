@@ -50,7 +50,8 @@ function definingRanges(document: Document, { kind, declared }: Placement): Rang
       .find((range) => isExpected || marks.some((mark) => holds(mark)(range)))
   }
   if (definition && holds(AUTO_CLAUDE)(definition)) return [definition]
-  return [definition, ranges.find(holds(AUTO_CLAUDE))].filter((range) => range !== undefined)
+  const apart = ranges.find((range) => holds(AUTO_CLAUDE)(range) && !holds(AGENT)(range))
+  return [definition, apart].filter((range) => range !== undefined)
 }
 
 export const aiox: Reader = {
