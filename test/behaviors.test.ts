@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { TARGET_IDS } from '../packages/core/src/model/target-ids.ts'
+import { CODING_TARGET_IDS } from '../packages/core/src/model/target-ids.ts'
 import { AWKWARD, BEHAVIOR, behaviorFiles, RUN } from './support/behaviors.ts'
 import { compileFor } from './support/compile.ts'
 import { makeProject, readTree, runCli, writeFiles } from './support/project.ts'
@@ -69,7 +69,7 @@ test('a missing script is reported where it is named', async () => {
   expect(result.withCode('no-broken-reference')).toMatchObject([{ line: 5 }])
 })
 
-test.each(TARGET_IDS)('every field reaches the skill for %s', async (target) => {
+test.each(CODING_TARGET_IDS)('every field reaches the skill for %s', async (target) => {
   const files = behaviorFiles({
     metadata: { triggers: ['keep watch'] },
     inputs: [{ name: 'max-age', type: 'number', default: 3 }],
@@ -117,7 +117,7 @@ test('where no hook reaches the model, a standing instruction does', async () =>
   )
 })
 
-test.each(TARGET_IDS)('every action on every event builds for %s', async (target) => {
+test.each(CODING_TARGET_IDS)('every action on every event builds for %s', async (target) => {
   const actions = [RUN, ...['notify', 'log', 'activate'].map((action) => ({ action }))]
   const events = 'file_write tool_complete session_start session_end commit pr_open deploy'
   const hooks = Object.fromEntries(events.split(' ').map((event) => [`on_${event}`, actions]))

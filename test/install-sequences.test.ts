@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { build, TARGET_IDS } from '../packages/core/src/index.ts'
+import { build, CODING_TARGET_IDS } from '../packages/core/src/index.ts'
 import { definition, rule } from './support/install.ts'
 import { listAll } from './support/output.ts'
 import { makeProject, markdown, readTree, writeFiles } from './support/project.ts'
@@ -27,7 +27,7 @@ const KINDS = [
   (name, body) => ({ [`rules/${name}.md`]: markdown('paths: ["*.ts"]', body) }),
 ]
 
-const targets = fc.shuffledSubarray([...TARGET_IDS], { minLength: 1, maxLength: 5 })
+const targets = fc.shuffledSubarray([...CODING_TARGET_IDS], { minLength: 1, maxLength: 5 })
 const source = fc
   .tuple(fc.constantFrom(...KINDS), fc.constantFrom('one', 'two'), fc.constantFrom('A.', 'B.'))
   .map(([kind, name, body]) => kind(name, body))

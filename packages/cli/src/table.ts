@@ -17,6 +17,7 @@ export const BUILD_FLAGS = {
   },
   package: { value: 'a,b', multiple: true, summary: 'Only these packages and what they require' },
   'out-dir': { value: 'folder', summary: 'Where the bundles go (default: dist-agents)' },
+  overflow: { value: 'error|knowledge', summary: "What to do past a cloud target's prompt limit" },
   'fail-on-warning': { summary: 'Let warnings fail the build' },
   'skip-invalid': { summary: 'Report a broken source and build the rest' },
   install: { summary: 'Write into the project itself, where the clients look' },

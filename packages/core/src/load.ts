@@ -19,6 +19,7 @@ import { parentOf } from './model/paths.ts'
 import type { Source } from './model/source.ts'
 import { withPluginFiles } from './plugin-files.ts'
 import { hasReader, readSource } from './readers/index.ts'
+import { siblingsIn } from './siblings.ts'
 
 export interface LoadedProject {
   project: Project
@@ -96,7 +97,8 @@ function loadFile(
   } catch (error) {
     return { diagnostics: [unreadable(path, error)] }
   }
-  const source = readSource(parseDocument(path, decodeText(bytes)), placement)
+  const read = readSource(parseDocument(path, decodeText(bytes)), placement)
+  const source = (read && 'withSiblings' in read && read.withSiblings?.(siblingsIn(tree))) || read
   if (!source) return { diagnostics: [] }
   if ('impostor' in source) {
     const message = `Skipped: ${source.impostor}`

@@ -28,6 +28,7 @@ function toOptions({ flags, positionals }: BuildInput): Options {
     targets: targets as Options['targets'],
     packages: flags.package?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean)),
     outDir: flags['out-dir'],
+    overflow: flags.overflow as Options['overflow'],
     failOnWarning: flags['fail-on-warning'],
     skipInvalid: flags['skip-invalid'],
     install: flags.install,

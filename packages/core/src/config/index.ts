@@ -31,6 +31,8 @@ const DEFAULTS = {
   targets: ['claude', 'codex', 'copilot', 'cursor'],
   outDir: 'dist-agents',
   models: {},
+  limits: {},
+  overflow: 'error',
   marketplace: {},
   aliases: false,
   failOnWarning: false,
@@ -85,6 +87,9 @@ export function resolveConfig(
     targets: unique(merged.targets.map(canonicalTarget)) as TargetId[],
     outDir: relativePath(root, merged.outDir),
     models: byCanonicalTarget(merged.models),
+    limits: Object.fromEntries(
+      Object.entries<number>(merged.limits).map(([name, max]) => [canonicalTarget(name), max]),
+    ),
     narrowed: {
       sources: narrows('include') || narrows('exclude'),
       targets: narrows('targets'),

@@ -10,6 +10,8 @@ export interface Layout extends ManifestLayout {
   declaredKind?: (path: string) => Kind | undefined
   isSkillFolder?: (folder: string) => boolean
   isPackageFolder?: (folder: string) => boolean
+  /** The kind of a JSON or YAML file whose content tells it. */
+  signedKind?: (path: string) => Kind | undefined
   /** The kind folder that a manifest says this folder or file stands for. */
   entryAt?: (path: string) => string | undefined
 }
@@ -55,7 +57,15 @@ export function isSkillFile(name: string): boolean {
 /** What the file at a root-relative path would define, if anything. */
 export function classify(path: string, layout: Layout = {}): Placement | undefined {
   if (manifestWithBody(path, layout)) return undefined
-  return asManifest(path, layout) ?? byPath(path, layout)
+  return bySignature(path, layout) ?? asManifest(path, layout) ?? byPath(path, layout)
+}
+
+function bySignature(path: string, layout: Layout): Placement | undefined {
+  const file = nameOf(path)
+  if (!DATA.test(file) || MANIFESTS.some((name) => path.endsWith(`/${name}`) && name.includes('/')))
+    return undefined
+  const kind = owningSkillFolder(path, layout) === undefined ? layout.signedKind?.(path) : undefined
+  return kind && { kind, name: file.replace(EXTENSION, '') }
 }
 
 /** The full manifest whose body is the file at `path`. */

@@ -4,6 +4,7 @@ import { memoized } from '../model/lazy.ts'
 import { manifestClaim } from '../model/manifest.ts'
 import type { Config } from '../model/options.ts'
 import { nameOf, parentOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { signedKind } from '../model/signatures.ts'
 import { isInKindFolder, isSkillFile, type Layout } from './classify.ts'
 import { entryFinder } from './entries.ts'
 import { matchFiles } from './globs.ts'
@@ -22,6 +23,7 @@ export function layoutOf(tree: Tree, kinds: Config['kinds']): Layout {
     isPackageFolder: (folder) => tree.has(folder, PLUGIN_MANIFEST),
     entryAt: entryFinder(tree),
     exists: (path) => namesIn(parentOf(path)).has(nameOf(path)),
+    signedKind: memoized((path: string) => signedKind(textOf(tree, path))),
     manifestAt: memoized((path: string) => manifestClaim(textOf(tree, path))),
   }
 }

@@ -18,6 +18,10 @@ export interface Options {
   outDir?: string
   /** By target, from a tier to a model id: `{ codex: { opus: 'gpt-5.4' } }`. */
   models?: Record<string, Record<string, string>>
+  /** By target, the most characters that it takes in a prompt: `{ bedrock: 20000 }`. */
+  limits?: Record<string, number>
+  /** `knowledge`: move what exceeds a cloud target's limit to a knowledge file. Default: `error`. */
+  overflow?: 'error' | 'knowledge'
   /** Names the `claude-plugin` marketplace, and the plugin for sources that are in no package. */
   marketplace?: { name?: string; owner?: string; description?: string; version?: string }
   /** Also give each namespaced skill its short name, where that is free. Default: `false`. */
@@ -49,6 +53,8 @@ export interface Config {
   /** Relative to the root, with `/`. */
   outDir: string
   models: Record<string, Record<string, string>>
+  limits: Record<string, number>
+  overflow: NonNullable<Options['overflow']>
   marketplace: NonNullable<Options['marketplace']>
   aliases: boolean
   failOnWarning: boolean

@@ -45,6 +45,12 @@ export interface Attachment {
   except?: (file: Asset) => boolean
 }
 
+export interface Siblings {
+  /** The paths of the files directly in a folder. */
+  list: (folder: string) => string[]
+  read: (path: string) => Document | undefined
+}
+
 /** One definition file after reading: what the checks see. */
 export interface Source {
   document: Document
@@ -65,6 +71,8 @@ export interface Source {
   buildsAsProse?: boolean
   /** For a path with several readings: the source once it is known which files there are. */
   withFiles?: (exists: (path: string) => boolean) => Source
+  /** For a definition spread over several files. `files` takes paths relative to the root. */
+  withSiblings?: (files: Siblings) => Source
   /** What is lost on every platform but the source's own. */
   losses?: Finding[]
 }

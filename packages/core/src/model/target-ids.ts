@@ -1,4 +1,4 @@
-export const TARGET_IDS = [
+export const CODING_TARGET_IDS = [
   'claude',
   'claude-plugin',
   'codex',
@@ -13,12 +13,14 @@ export const TARGET_IDS = [
   'generic',
 ] as const
 
+export const TARGET_IDS = [...CODING_TARGET_IDS, 'm365', 'bedrock', 'vertex', 'ir'] as const
+
 export type TargetId = (typeof TARGET_IDS)[number]
 
-export const TARGET_ALIASES = { 'claude-code': 'claude' } as const satisfies Record<
-  string,
-  TargetId
->
+export const TARGET_ALIASES = {
+  'claude-code': 'claude',
+  'vertex-ai': 'vertex',
+} as const satisfies Record<string, TargetId>
 
 /** Resolves an alias; any other name comes back in lower case. */
 export function canonicalTarget(name: string): string {

@@ -2,10 +2,12 @@
 import type { Output, Section } from '../model/artifact.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Tree } from './job.ts'
-import { describeOverrun, sizeOf } from './limits.ts'
+import { describeOverrun, limitFor, sizeOf } from './limits.ts'
 
-function checkInstructions({ platform, prefix }: Tree, outputs: Output[]): Diagnostic[] {
-  const { path, limit } = platform.instructions ?? {}
+function checkInstructions(tree: Tree, outputs: Output[]): Diagnostic[] {
+  const { platform, prefix } = tree
+  const { path, limit: documented } = platform.instructions ?? {}
+  const limit = documented && limitFor(tree, documented)
   const output = limit && outputs.find((item) => item.path === `${prefix}${path}`)
   if (!output || !('share' in output) || output.share.format !== 'markdown') return []
   // Our block's markers count too.

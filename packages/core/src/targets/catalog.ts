@@ -8,7 +8,7 @@ export interface Catalog {
   nameOf(extension: Extension): string
   agent(id: string): Agent | undefined
   agentsIn(home: string | undefined): Agent[]
-  soulsOf(agent: string): Soul[]
+  soulsOf(agent: string | undefined): Soul[]
 }
 
 export function catalogOf(extensions: Extension[]): Catalog {

@@ -88,7 +88,7 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
 }
 
 export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
-  const all = [...extensions, ...templateIndexes(extensions)]
+  const all = [...extensions, ...(trees[0]?.platform.adapt ? [] : templateIndexes(extensions))]
   all.push(...aliasesOf(trees, all, into.diagnostics))
   const catalog = catalogOf(all)
   const informed = trees.map((tree) => ({ ...tree, catalog }))

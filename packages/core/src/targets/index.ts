@@ -18,9 +18,9 @@ export interface Rendered {
 
 /** In our own order, so that the order in the config cannot change a shared file. */
 function treesOf(config: Config): Tree[] {
-  const platforms = TARGET_IDS.filter((id) => config.targets.includes(id)).map(
-    (id) => PLATFORMS[id],
-  )
+  const platforms = TARGET_IDS.filter((id) => id !== 'ir')
+    .filter((id) => config.targets.includes(id))
+    .map((id) => PLATFORMS[id])
   const installed = platforms.filter(({ bundleOnly }) => config.install && !bundleOnly)
   return platforms.map((platform) =>
     installed.includes(platform)

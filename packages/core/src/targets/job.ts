@@ -39,13 +39,7 @@ export interface Job<E extends Common = Common> extends Tree {
 }
 
 export interface Loss {
-  code:
-    | 'dropped-field'
-    | 'degraded'
-    | 'widened-access'
-    | 'target-limits'
-    | 'not-built'
-    | 'valid-overrides'
+  code: 'dropped-field' | 'degraded' | 'widened-access' | 'target-limits' | 'valid-overrides'
   field: DataPath
   topic: string
   message: string

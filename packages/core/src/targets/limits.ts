@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.ts'
-import { report, type Job } from './job.ts'
+import { report, type Job, type Tree } from './job.ts'
 import type { Limit } from './platform.ts'
 
 const CONSEQUENCES = {
@@ -29,7 +29,18 @@ export function describeOverrun(size: number, limit: Limit, client: string) {
   return { severity, text }
 }
 
-export function checkLimit(job: Job, field: 'description' | 'body', text: string, limit?: Limit) {
+/** The limit on a prompt, or the user's in its place. */
+export function limitFor({ platform, config }: Tree, documented: Limit): Limit {
+  return { ...documented, max: config.limits[platform.id] ?? documented.max }
+}
+
+export function checkLimit(
+  job: Job,
+  field: 'description' | 'body',
+  text: string,
+  documented?: Limit,
+) {
+  const limit = documented && field === 'body' ? limitFor(job, documented) : documented
   if (!exceeds(text, limit)) return
   const { id, title } = job.platform
   const overrun = describeOverrun(sizeOf(text, limit), limit, title)

@@ -1,6 +1,6 @@
 // The table of facts that describes a platform. See docs/targets.md for where each was verified.
 import type { Data } from '../model/data.ts'
-import type { Agent, Invocable, Rule } from '../model/extension.ts'
+import type { Agent, Extension, Invocable, Rule } from '../model/extension.ts'
 import type { TargetId } from '../model/target-ids.ts'
 import type { Job } from './job.ts'
 
@@ -103,4 +103,6 @@ export interface Platform {
   importFile?: string
   /** It has no place in a project, so it goes to `outDir` even when installing. */
   bundleOnly?: boolean
+  /** Takes the place of the usual adapters, for a platform that is no coding client. */
+  adapt?: (job: Job<Extension>, name: string) => void
 }

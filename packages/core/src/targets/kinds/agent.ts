@@ -6,7 +6,7 @@ import { reportPluginPaths } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import { codeList } from '../syntax/markdown.ts'
 import type { SkillRequest } from './skill.ts'
-import { noteSouls } from './soul.ts'
+import { noteSouls, soulsFor } from './soul.ts'
 
 /** Where skills cannot be preloaded, the agent can still load them itself. */
 function notePreloadedSkills(job: Job<Agent>) {
@@ -26,7 +26,7 @@ function notePreloadedSkills(job: Job<Agent>) {
 
 export function adaptAgent(job: Job<Agent>): SkillRequest | undefined {
   const format = job.platform.agent
-  noteSouls(job)
+  noteSouls(job, soulsFor(job, job.extension.id))
   if (!format) {
     notePreloadedSkills(job)
     return { job, reason: 'has no subagent files' }

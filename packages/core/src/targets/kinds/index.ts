@@ -40,5 +40,9 @@ const ADAPTERS: { [K in Kind]: Adapter<Extension & { kind: K }> } = {
 }
 
 export function adapt(job: Job<Extension>, name: string): SkillRequest | undefined {
+  if (job.platform.adapt) {
+    job.platform.adapt(job, name)
+    return undefined
+  }
   return (ADAPTERS[job.extension.kind] as Adapter<Extension>)(job, name)
 }

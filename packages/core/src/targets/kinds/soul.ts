@@ -1,5 +1,5 @@
 // Only OpenClaw loads a SOUL.md. Elsewhere a soul has to be part of what the client does load.
-import { sourcePaths, type Agent, type Soul } from '../../model/extension.ts'
+import { sourcePaths, type Soul } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { childOf } from '../../model/paths.ts'
 import { addFile, addSection, isMeantFor, report, take, type Job } from '../job.ts'
@@ -27,10 +27,14 @@ function soulText(job: Job, soul: Soul): string {
   ])
 }
 
-/** Puts an agent's souls at the end of its prompt. */
-export function noteSouls(job: Job<Agent>) {
-  for (const soul of job.catalog?.soulsOf(job.extension.id) ?? []) {
-    if (!isMeantFor(soul, job.platform)) continue
+/** The souls of an agent, or without one, of the project. */
+export function soulsFor(job: Job, agent: string | undefined): Soul[] {
+  return (job.catalog?.soulsOf(agent) ?? []).filter((soul) => isMeantFor(soul, job.platform))
+}
+
+/** Puts souls at the end of the prompt. */
+export function noteSouls(job: Job, souls: Soul[]) {
+  for (const soul of souls) {
     job.notes.push(soulText(job, soul))
     job.sources.push(...sourcePaths(soul))
   }

@@ -1,4 +1,7 @@
 import type { TargetId } from '../../model/target-ids.ts'
+import { bedrock } from '../cloud/bedrock/index.ts'
+import { m365 } from '../cloud/m365/index.ts'
+import { vertex } from '../cloud/vertex/index.ts'
 import type { Platform } from '../platform.ts'
 import { claude, claudePlugin } from './claude.ts'
 import { codex } from './codex.ts'
@@ -12,7 +15,7 @@ import { generic } from './standard.ts'
 import { warp } from './warp.ts'
 import { windsurf } from './windsurf.ts'
 
-export const PLATFORMS: Record<TargetId, Platform> = {
+export const PLATFORMS: Record<Exclude<TargetId, 'ir'>, Platform> = {
   claude,
   'claude-plugin': claudePlugin,
   codex,
@@ -25,4 +28,7 @@ export const PLATFORMS: Record<TargetId, Platform> = {
   gemini,
   openclaw,
   generic,
+  m365,
+  bedrock,
+  vertex,
 }

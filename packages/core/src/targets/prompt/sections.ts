@@ -100,7 +100,10 @@ function checkOwnLimit(job: Job, { length }: string) {
 
 /** The body, then the fields not yet carried, then the job's notes. Call it after the fields. */
 export function composePrompt(job: Job, body: string, syntax: Syntax = {}) {
-  const rest = paragraphs([...fieldSections(job), ...job.notes])
+  // A prompt that was read back from our own output says these things already.
+  const rest = paragraphs(
+    [...fieldSections(job), ...job.notes].filter((part) => part && !body.includes(part.trimEnd())),
+  )
   const prompt = paragraphs([body, escape(rest, syntax)])
   checkOwnLimit(job, prompt)
   return prompt

@@ -1,0 +1,24 @@
+import fs from 'node:fs'
+import { isInside, type Tree } from './discover/tree.ts'
+import { decodeText, parseDocument } from './document/index.ts'
+import { parentOf } from './model/paths.ts'
+import type { Siblings } from './model/source.ts'
+
+/** Lets a reader see the other files of its definition. A link out of the project is not followed. */
+export function siblingsIn(tree: Tree): Siblings {
+  const list = (folder: string) =>
+    tree
+      .list(folder)
+      .filter(
+        ({ type, link }) =>
+          type === 'file' && (!link || isInside(link, fs.realpathSync(tree.absolute('')))),
+      )
+      .map(({ path }) => path)
+  return {
+    list,
+    read: (path) =>
+      list(parentOf(path)).includes(path)
+        ? parseDocument(path, decodeText(fs.readFileSync(tree.absolute(path))))
+        : undefined,
+  }
+}

@@ -1,0 +1,15 @@
+import { addFile } from '../../job.ts'
+import { instructionFor } from '../instruction.ts'
+import { cloudPlatform } from '../platform.ts'
+
+export const vertex = cloudPlatform({
+  id: 'vertex',
+  title: 'Vertex AI',
+  emitAgent(job, name) {
+    addFile(
+      job,
+      `${name}/instruction.txt`,
+      instructionFor(job, { max: 8000, past: 'rejects' }).text,
+    )
+  },
+})
