@@ -6,6 +6,7 @@ import { firstLine, type Placement, type Source } from '../model/source.ts'
 import type { COMMON } from './fields/common.ts'
 import type { Fields, Values } from './fields/table.ts'
 import { fold, strings } from './fields/values.ts'
+import { knowledgeFiles } from './knowledge.ts'
 import { originOf } from './origin.ts'
 import { opening, summarize } from './summary.ts'
 
@@ -83,7 +84,8 @@ export function define(
   }
   const extension = defined({ ...values, ...common }) as Extension
   const standIn = own.description || !common.description ? undefined : standInOf(document)
-  return { document, placement, extension, header, schema: own.kind, standIn }
+  const attachments = filled(knowledgeFiles(document.path, own.knowledge))
+  return { document, placement, extension, header, schema: own.kind, standIn, attachments }
 }
 
 function standInOf({ body }: Document): Source['standIn'] {
