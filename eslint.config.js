@@ -50,7 +50,7 @@ function mayImport(folder, others) {
 }
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/dist-agents', 'coverage', '.clients', 'test/fixtures']),
+  globalIgnores(['**/dist', '**/dist-agents', 'coverage', '.clients', '.vendors', 'test/fixtures']),
   agentmill.configs.recommended,
   { files: ['**/*.{js,cjs,mjs,ts}'], extends: [js.configs.recommended] },
   {
