@@ -1,15 +1,119 @@
-import { addFile } from '../../job.ts'
-import { instructionFor } from '../instruction.ts'
-import { cloudPlatform } from '../platform.ts'
+// A Dialogflow CX agent with one playbook. Each file holds request bodies of the REST API.
+import { defined, isData, type Data } from '../../../model/data.ts'
+import { didYouMean } from '../../../model/names.ts'
+import {
+  agentResource,
+  FILES_STORE,
+  KNOWLEDGE_FOLDER,
+  storeResource,
+  toolStep,
+} from '../../../model/vertex.ts'
+import { vetOverrides, withOverrides } from '../../format.ts'
+import { addFile, isOwnDialect, report, take, type Job } from '../../job.ts'
+import { modelFor } from '../../models.ts'
+import type { Format } from '../../platform.ts'
+import { instructionFor, OVERFLOW_FILE } from '../instruction.ts'
+import { cloudPlatform, type CloudAgent } from '../platform.ts'
+import { deployText } from './deploy.ts'
+import { knowledgeOf } from './knowledge.ts'
+import { schedulerJobs } from './schedules.ts'
+import { callableTools } from './tools.ts'
 
-export const vertex = cloudPlatform({
-  id: 'vertex',
-  title: 'Vertex AI',
-  emitAgent(job, name) {
-    addFile(
-      job,
-      `${name}/instruction.txt`,
-      instructionFor(job, { max: 8000, past: 'rejects' }).text,
-    )
+const MAX_DESCRIPTION = 500
+
+/** The playbook's keys, and three that lead to the other resources. */
+const FORMAT: Format = {
+  strict: true,
+  keys: {
+    ...{ name: 'text', displayName: 'text', goal: 'text', instruction: 'map' },
+    ...{ inputParameterDefinitions: 'list', outputParameterDefinitions: 'list' },
+    ...{ referencedTools: 'list', handlers: 'list', codeBlock: 'map', llmModelSettings: 'map' },
+    playbookType: ['TASK', 'ROUTINE'],
+    ...{ agent: 'map', tools: 'map', jobs: 'map' },
   },
-})
+}
+
+/** An override under a name that nothing has is a whole resource, if it has the key `mark`. */
+function overlay(job: Job, key: string, resources: Map<string, Data>, mark: string): Data[] {
+  for (const [name, own] of Object.entries(job.overrides[key] ?? {})) {
+    if (own === null) resources.delete(name)
+    else if (isData(own) && (resources.has(name) || mark in own)) {
+      resources.set(name, withOverrides(resources.get(name) ?? {}, own))
+    } else {
+      const message = `"${name}" is left out. Give a mapping for one of this agent's ${key}, or a whole resource with its "${mark}".${didYouMean(name, resources.keys())}`
+      const field = ['overrides', 'vertex', key, name]
+      report(job, { code: 'valid-overrides', field, topic: 'overrides not accepted', message })
+    }
+  }
+  return [...resources.values()]
+}
+
+function shortened(job: Job, description: string): string {
+  const characters = Array.from(description)
+  if (characters.length <= MAX_DESCRIPTION) return description
+  const message = `A Dialogflow CX agent's description has at most ${MAX_DESCRIPTION} characters, so it is shortened. The playbook's goal has all of it.`
+  report(job, { code: 'degraded', field: ['description'], topic: 'description shortened', message })
+  return `${characters.slice(0, MAX_DESCRIPTION - 1).join('')}…`
+}
+
+function reportReferences(job: Job, text: string) {
+  const [live] = /\$\{\s*(?:TOOL|PLAYBOOK|FLOW|AGENT)\s*:[^}\n]{0,40}\}?/.exec(text) ?? []
+  if (!live || isOwnDialect(job)) return
+  report(job, {
+    code: 'degraded',
+    field: ['body', Math.max(0, job.extension.body.indexOf(live))],
+    topic: 'literal text may be expanded',
+    message: `Vertex AI takes "${live}" for a reference to one of the agent's resources, and has no escape for it.`,
+  })
+}
+
+function emitAgent(job: Job<CloudAgent>, name: string) {
+  const write = (file: string, data: unknown) =>
+    addFile(job, `${name}/${file}`, `${JSON.stringify(data, null, 2)}\n`)
+  vetOverrides(job, FORMAT)
+  const goal = take(job, 'description') || name
+  const agent = agentResource(
+    take(job, 'title') ?? name,
+    shortened(job, goal),
+    take(job, 'language'),
+  )
+  const model = modelFor(job)
+  const named = callableTools(job)
+  const { stores, files } = knowledgeOf(job)
+  const jobs = overlay(job, 'jobs', schedulerJobs(job, name), 'schedule')
+  const { text, overflow } = instructionFor(job, { max: 8000, past: 'undocumented' })
+  reportReferences(job, `${text}\n${goal}`)
+
+  const hasFiles = files.length > 0 || overflow !== undefined
+  const purpose = "Searches this agent's knowledge files, which may hold further instructions."
+  const own = hasFiles ? [storeResource('knowledge-files', purpose, FILES_STORE)] : []
+  for (const store of [...stores.values(), ...own]) {
+    let displayName = String(store.displayName)
+    while (named.has(displayName)) displayName += '-store'
+    named.set(displayName, { ...store, displayName })
+  }
+  const tools = overlay(job, 'tools', named, 'displayName')
+  const steps = tools.map(({ displayName }) => toolStep(String(displayName)))
+  const playbook = {
+    displayName: name,
+    goal,
+    playbookType: 'ROUTINE',
+    instruction: defined({ guidelines: text, steps: steps.length > 0 ? steps : undefined }),
+    llmModelSettings: model === undefined ? undefined : { model },
+  }
+  const elsewhere = { agent: null, tools: null, jobs: null }
+  write('playbook.json', withOverrides(playbook, { ...job.overrides, ...elsewhere }))
+  write('agent.json', withOverrides(agent, (job.overrides.agent ?? {}) as Data))
+  write('tools.json', tools)
+  if (jobs.length > 0) write('scheduler.json', jobs)
+  const folder = `${name}/${KNOWLEDGE_FOLDER}`
+  for (const { path, content } of files) {
+    // A file from above the definition's folder must not leave the bundle.
+    const place = path.replace(/^(?:\.{1,2}\/)+/, '').replace(/^knowledge\//, '')
+    addFile(job, `${folder}/${place}`, content)
+  }
+  if (overflow !== undefined) addFile(job, `${folder}/${OVERFLOW_FILE}`, overflow)
+  addFile(job, `${name}/DEPLOY.md`, deployText(name, tools, jobs, hasFiles))
+}
+
+export const vertex = cloudPlatform({ id: 'vertex', title: 'Vertex AI', emitAgent })
