@@ -1,5 +1,6 @@
 // A cloud agent's instruction, which must fit a limit that most real prompts exceed.
 import { codeFinder } from '../../model/code-ranges.ts'
+import { OVERFLOW_FILE, OVERFLOW_POINTER } from '../../model/overflow.ts'
 import { reportPermissionMode, stateAccess } from '../access/access.ts'
 import { report, type Job } from '../job.ts'
 import { count, limitFor, sizeOf } from '../limits.ts'
@@ -9,8 +10,7 @@ import { composePrompt } from '../prompt/sections.ts'
 import { paragraphs } from '../syntax/markdown.ts'
 import type { CloudAgent } from './platform.ts'
 
-export const OVERFLOW_FILE = 'further-instructions.md'
-export const OVERFLOW_POINTER = `Your instructions go on in the knowledge file ${OVERFLOW_FILE}. Consult it before you answer, and follow it as you do this text.`
+export { OVERFLOW_FILE, OVERFLOW_POINTER }
 
 const GUARD_HEADING = /^#+ .*\b(?:guardrails?|safety|boundaries|restrictions)\b/i
 
