@@ -17,6 +17,10 @@ function table(headings, rows) {
 
 /** Each gives the Markdown between `<!-- generated:name -->` and `<!-- /generated:name -->`. */
 const GENERATORS = {
+  async survival() {
+    const { PLATFORMS, survivalRows } = await load('scripts/survival.js')
+    return table(['From, to', ...PLATFORMS.map((id) => `\`${id}\``)], await survivalRows())
+  },
   async kinds() {
     const { kindSupport } = await load('scripts/kind-support.js')
     const { targets, rows } = kindSupport()

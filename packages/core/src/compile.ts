@@ -1,6 +1,7 @@
 // The pipeline: options, sources, targets. Nothing here writes.
 import { resolveConfig, type Run } from './config/index.ts'
 import { readEarlier } from './earlier.ts'
+import { renderIrTargets } from './ir-targets.ts'
 import { jobsFor } from './jobs.ts'
 import { loadProject } from './load.ts'
 import type { Artifact, Output, Provenance } from './model/artifact.ts'
@@ -55,7 +56,12 @@ export function prepare(options: Options = {}, run: Run = {}): Compilation {
     config.narrowed.sources || config.narrowed.packages ? earlier.sources : [],
   )
   // The folders and files that targets share depend on all that are installed.
-  const rendered = renderTargets(loaded.project, { ...config, targets: earlier.targets })
+  const native = renderTargets(loaded.project, { ...config, targets: earlier.targets })
+  const fromIr = renderIrTargets(loaded.project, config)
+  const rendered = {
+    outputs: native.outputs.concat(fromIr.outputs),
+    diagnostics: native.diagnostics.concat(fromIr.diagnostics),
+  }
 
   const hasTarget = targetScope(config)
   const isAsked = (path?: string) =>

@@ -6,11 +6,13 @@ import { unique } from './model/data.ts'
 import { memoized } from './model/lazy.ts'
 import type { Config } from './model/options.ts'
 import { childOf, nameOf, parentOf } from './model/paths.ts'
-import { TARGET_IDS, type TargetId } from './model/target-ids.ts'
+import { CODING_TARGET_IDS, TARGET_IDS, type TargetId } from './model/target-ids.ts'
 import { recordedOutput } from './output/index.ts'
 
-/** A marketplace is published, not read in place, so it is a bundle in either mode. */
-export const ALWAYS_BUNDLED = 'claude-plugin'
+/** What is published or deployed, not read in place, is a bundle in either mode. */
+export function isAlwaysBundled(target: string): boolean {
+  return target === 'claude-plugin' || !(CODING_TARGET_IDS as readonly string[]).includes(target)
+}
 
 const RECORD_FOLDER = '.agentmill'
 
@@ -21,12 +23,12 @@ export interface Earlier {
   sources: string[]
   /** The run's targets, and those that it shares an installation with. */
   targets: TargetId[]
-  hasMarketplace: boolean
+  hasBundles: boolean
 }
 
 export function readEarlier({ root, outDir, install, narrowed, targets }: Config): Earlier {
   const [installed, bundled] = [recordedOutput(root, ''), recordedOutput(root, outDir)]
-  const isBundling = !install || targets.includes(ALWAYS_BUNDLED)
+  const isBundling = !install || targets.some(isAlwaysBundled)
   const neighbours = TARGET_IDS.filter((id) => installed.targets.includes(id))
   const isInstalled = finderThroughLinks(root, new Set([...installed.files, ...installed.created]))
   return {
@@ -38,7 +40,7 @@ export function readEarlier({ root, outDir, install, narrowed, targets }: Config
       ...(isBundling ? bundled.sources : []),
     ]),
     targets: install && narrowed.targets ? unique([...targets, ...neighbours]) : targets,
-    hasMarketplace: bundled.targets.includes(ALWAYS_BUNDLED),
+    hasBundles: bundled.targets.some(isAlwaysBundled),
   }
 }
 

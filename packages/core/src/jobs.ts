@@ -2,7 +2,7 @@
 import { isSkillFile } from './discover/classify.ts'
 import { discover } from './discover/index.ts'
 import { openTree } from './discover/tree.ts'
-import { ALWAYS_BUNDLED, type Earlier } from './earlier.ts'
+import { isAlwaysBundled, type Earlier } from './earlier.ts'
 import type { Output, Provenance } from './model/artifact.ts'
 import { unique } from './model/data.ts'
 import type { Config } from './model/options.ts'
@@ -24,15 +24,15 @@ export function jobsFor(config: Config, earlier: Earlier, work: Work): Job[] {
   const bundle = { root, base: outDir, outputs, sources, keep: isOutside, force }
   if (!config.install) return [bundle]
 
-  const isBundled = ({ targets }: Provenance) => targets.includes(ALWAYS_BUNDLED)
+  const isBundled = ({ targets }: Provenance) => targets.some(isAlwaysBundled)
   const installation = { ...bundle, base: '', outputs: outputs.filter((item) => !isBundled(item)) }
-  const marketplace: Job = {
+  const bundles: Job = {
     ...bundle,
     outputs: outputs.filter(isBundled),
     keep: (owner) => !isBundled(owner) || isOutside(owner),
   }
-  const hasMarketplace = marketplace.outputs.length > 0 || earlier.hasMarketplace
-  return hasMarketplace ? [installation, marketplace] : [installation]
+  const hasBundles = bundles.outputs.length > 0 || earlier.hasBundles
+  return hasBundles ? [installation, bundles] : [installation]
 }
 
 /** Every file of every source that we know of, whether or not this run builds it. */

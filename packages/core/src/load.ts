@@ -57,7 +57,9 @@ export function loadProject(
     if (hasErrors(own)) {
       broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
     } else if (extension && isPackage(extension)) {
-      manifests.push({ folder: placement.folder ?? parentOf(path), extension })
+      // A package read back from the IR has no folder: its members name it.
+      const folder = extension.origin.restored ? path : (placement.folder ?? parentOf(path))
+      manifests.push({ folder, extension })
     } else if (extension) {
       definitions.push(extension)
     }

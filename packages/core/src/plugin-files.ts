@@ -26,7 +26,9 @@ export function withPluginFiles(
 ): Project {
   const packages = project.packages.map((group) => {
     const { manifest, members, folder = '' } = group
-    if (!targets.includes('claude-plugin')) {
+    const restored = manifest?.origin.restored
+    if (restored) return { ...group, files: restored.pluginFiles }
+    if (!targets.includes('claude-plugin') && !targets.includes('ir')) {
       const lost =
         manifest?.platform === 'claude' ? LOADED.filter((name) => tree.has(folder, name)) : []
       for (const name of lost) {

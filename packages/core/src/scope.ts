@@ -15,8 +15,13 @@ export function sourceScope(config: Config, read: ReadonlySet<string>): (file: s
   return (file) => read.has(file) || (isIncluded(file) && !isExcluded(file))
 }
 
-export function targetScope({ narrowed, targets }: Config): (target: string) => boolean {
-  return (target) => !narrowed.targets || (targets as string[]).includes(target)
+export function targetScope({
+  narrowed,
+  targets,
+  customTargets,
+}: Config): (target: string) => boolean {
+  const ids = [...targets, ...customTargets.map(({ id }) => id)]
+  return (target) => !narrowed.targets || ids.includes(target)
 }
 
 /** Tells whether an owner's last output must stay because its source is broken. */

@@ -4,6 +4,7 @@ import { isData, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Config, Options } from '../model/options.ts'
 import { canonicalTarget, type TargetId } from '../model/target-ids.ts'
+import { splitCustomTargets } from './custom-targets.ts'
 import { readConfigFile } from './file.ts'
 import { outDirProblem, relativePath, rootProblem } from './folders.ts'
 import { CONFIG_RULES, invalidOption } from './problems.ts'
@@ -48,8 +49,9 @@ export function resolveConfig(
   options: Options,
   { isPartial = false, ignoresFile }: Run = {},
 ): Resolved {
-  const given = withoutUndefined(options)
-  const diagnostics = checkOptions(given)
+  const { plain, customTargets, isOnlyCustom, problems } = splitCustomTargets(options)
+  const given = withoutUndefined(plain)
+  const diagnostics = [...checkOptions(given), ...problems]
   const start = path.resolve(isData(given) && typeof given.root === 'string' ? given.root : '.')
   const failure = (...more: Diagnostic[]) => ({
     root: start,
@@ -84,7 +86,10 @@ export function resolveConfig(
     kinds: Object.fromEntries(
       Object.entries<string | string[]>(merged.kinds).map(([kind, globs]) => [kind, toList(globs)]),
     ),
-    targets: unique(merged.targets.map(canonicalTarget)) as TargetId[],
+    targets: isOnlyCustom
+      ? []
+      : (unique((merged.targets as string[]).map(canonicalTarget)) as TargetId[]),
+    customTargets,
     outDir: relativePath(root, merged.outDir),
     models: byCanonicalTarget(merged.models),
     limits: Object.fromEntries(
@@ -92,7 +97,7 @@ export function resolveConfig(
     ),
     narrowed: {
       sources: narrows('include') || narrows('exclude'),
-      targets: narrows('targets'),
+      targets: narrows('targets') || (isOnlyCustom && 'targets' in file.options),
       ...(narrows('packages') && { packages: true }),
     },
   }

@@ -8,6 +8,8 @@ import { manifestsBeside, placeManifest, type ManifestLayout } from './manifests
 export interface Layout extends ManifestLayout {
   /** The kind that the `kinds` option gives a path. */
   declaredKind?: (path: string) => Kind | undefined
+  /** Whether a path is that of a CLAUDE.md that the user asked for by name. */
+  isProjectMemory?: (path: string) => boolean
   isSkillFolder?: (folder: string) => boolean
   isPackageFolder?: (folder: string) => boolean
   /** The kind of a JSON or YAML file whose content tells it. */
@@ -48,7 +50,7 @@ const ENDINGS: [RegExp, Kind][] = [
 const EXTENSION = /(?:\.(?:agent|prompt|instructions|soul))?\.[^./]+$/i
 const CATALOGUE = /^(?:manifest|addon|schema)\.json$/
 
-export const KIND_FOLDERS = [...PLACES.keys(), 'instructions']
+export const KIND_FOLDERS = [...PLACES.keys(), 'instructions', 'mcp-servers', 'souls']
 
 export function isSkillFile(name: string): boolean {
   return name.toLowerCase() === 'skill.md'
@@ -56,6 +58,10 @@ export function isSkillFile(name: string): boolean {
 
 /** What the file at a root-relative path would define, if anything. */
 export function classify(path: string, layout: Layout = {}): Placement | undefined {
+  if (layout.isProjectMemory?.(path)) {
+    const name = nameOf(parentOf(path).replace(/(?:^|\/)\.claude$/, '')) || 'project'
+    return { kind: 'agent', name, declared: true, isProjectMemory: true }
+  }
   if (manifestWithBody(path, layout)) return undefined
   return bySignature(path, layout) ?? asManifest(path, layout) ?? byPath(path, layout)
 }

@@ -13,7 +13,7 @@ import {
   type Layout,
 } from './classify.ts'
 import { readEntries } from './entries.ts'
-import { globBase, matchTrees } from './globs.ts'
+import { globBase, matchFiles, matchTrees } from './globs.ts'
 import { layoutOf, skillFileIn } from './layout.ts'
 import type { Tree } from './tree.ts'
 
@@ -33,7 +33,10 @@ const OTHER_PLACES = ['.aiwg/teams', '.aiox-core/development']
 
 /** The files that may be definitions, by their paths, in order. */
 export function discover(config: Config, tree: Tree, others: string[] = []) {
-  const layout = layoutOf(tree, config.kinds)
+  const layout = {
+    ...layoutOf(tree, config.kinds),
+    isProjectMemory: namedMemory(config, tree, others),
+  }
   const declared = config.narrowed.sources ? [] : Object.values(config.kinds).flat()
   const included = config.include?.filter((pattern) => !pattern.startsWith('!')) ?? []
   const searches = [
@@ -60,6 +63,18 @@ export function discover(config: Config, tree: Tree, others: string[] = []) {
     folders: outermost(searches.flatMap((search) => search.folders)),
     diagnostics: searches.flatMap((search) => search.diagnostics ?? []),
   }
+}
+
+/** A CLAUDE.md is an agent only where a pattern spells out its name, or it was built before. */
+function namedMemory({ include = [], kinds }: Config, tree: Tree, builtBefore: string[]) {
+  const named = [...include, ...(kinds.agent ?? [])]
+    .filter((pattern) => !pattern.startsWith('!'))
+    .map(tree.relative)
+    .filter((pattern) => paths.nameOf(pattern) === 'CLAUDE.md')
+  const matches = named.length > 0 ? matchFiles(named) : () => false
+  return (path: string) =>
+    paths.nameOf(path) === 'CLAUDE.md' &&
+    (named.includes(path) || builtBefore.includes(path) || matches(path))
 }
 
 export function noSources({ include, exclude, root }: Config): Diagnostic {
@@ -99,6 +114,8 @@ function searchConventionalPlaces(tree: Tree): Search {
     files: [
       ...folders.flatMap((folder) => filesBelow(tree, folder)),
       ...loose,
+      // Where the `ir` target puts packages.
+      ...parents.flatMap(tree.list).flatMap(({ path }) => (path.endsWith('.json') ? [path] : [])),
       ...entries.filter((entry) => !folders.includes(entry)),
     ],
     folders: [

@@ -1,6 +1,6 @@
 import { compareText, groupBy, type DataPath } from '../model/data.ts'
 import type { Diagnostic, SourceSummary } from '../model/diagnostic.ts'
-import { KINDS, type Extension, type Kind, type Project } from '../model/extension.ts'
+import { KINDS, writtenAt, type Extension, type Kind, type Project } from '../model/extension.ts'
 import { settleNamesakes } from './namesakes.ts'
 import { indexPackages, type Manifest } from './packages.ts'
 import { indexReferences, mapReferences, type Linked } from './references.ts'
@@ -14,7 +14,7 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
   const diagnostics: Diagnostic[] = []
   const packages = indexPackages(manifests, diagnostics)
   const all = withoutReplacedTeams(definitions, diagnostics).map((extension): Linked => {
-    const home = packages.packageOf(extension.origin.path)
+    const home = extension.origin.restored ? undefined : packages.packageOf(extension.origin.path)
     // A `hooks.json` has no name of its own.
     const id = (home && 'claudeHooks' in extension ? home : extension).id
     const written = home ? { ...extension, id, package: home.id } : extension
@@ -53,10 +53,16 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
   }
 
   const linked = all.filter(({ finalId }) => finalId !== undefined)
-  const membersOf = groupBy(linked, ({ written }) => written.package)
   const homes = packages.all().sort((a, b) => byPath(a.manifest, b.manifest))
+  const homeIds = new Set<string | undefined>(homes.map(({ manifest }) => manifest.id))
+  const inPackages = linked.flatMap((each) =>
+    each.written.origin.restored ? restoredMembers(each.written) : [resolve(each, 'ownId')],
+  )
+  const membersOf = groupBy(inPackages.sort(byPath), ({ package: home }) =>
+    homeIds.has(home) ? home : undefined,
+  )
   const groups = [undefined, ...homes].map((home) => {
-    const own = (membersOf.get(home?.manifest.id) ?? []).map((each) => resolve(each, 'ownId'))
+    const own = membersOf.get(home?.manifest.id) ?? []
     const members = [...groupBy(own, ({ kind, id }) => `${kind}/${id}`).values()].map(
       ([first]) => first!,
     )
@@ -77,12 +83,23 @@ export function link(definitions: Extension[], manifests: Manifest[]) {
   return { project, sources, diagnostics, packageOf: packages.packageOf }
 }
 
+/** A definition that was linked before, as each of its packages had it. */
+function restoredMembers(extension: Extension): Extension[] {
+  const { origin } = extension
+  return origin.restored!.memberships.map(({ package: home, path, changes }) => ({
+    ...extension,
+    ...changes,
+    package: home,
+    origin: { ...origin, restored: { ...origin.restored!, path } },
+  }))
+}
+
 function ownId({ id, namespace }: Extension): string {
   return !namespace || id.startsWith(`${namespace}-`) ? id : `${namespace}-${id}`
 }
 
 function byPath(a: Extension, b: Extension): number {
-  return compareText(a.origin.path, b.origin.path)
+  return compareText(writtenAt(a.origin), writtenAt(b.origin))
 }
 
 function ambiguous(

@@ -1,4 +1,4 @@
-import type { Asset, Common } from './kinds/common.ts'
+import type { Asset, Common, Origin } from './kinds/common.ts'
 import type * as Text from './kinds/instructions.ts'
 import type { Package } from './kinds/package.ts'
 import type { Behavior, Hook, McpServer, Tool } from './kinds/runtime.ts'
@@ -47,6 +47,11 @@ export const KINDS = [
 
 export function isPackage(extension: Extension): extension is Package {
   return extension.kind === 'framework' || extension.kind === 'addon'
+}
+
+/** The path that orders a definition and that its relative paths start from. */
+export function writtenAt({ path, restored }: Origin): string {
+  return restored?.path ?? path
 }
 
 export function sourcePaths({ origin }: Common): string[] {

@@ -1,3 +1,4 @@
+import type { CustomTarget } from './custom-target.ts'
 import type { Kind } from './extension.ts'
 import type { TARGET_ALIASES, TargetId } from './target-ids.ts'
 
@@ -13,7 +14,7 @@ export interface Options {
   /** Build only these packages, what they require, and the `core` ones. Default: everything. */
   packages?: string[]
   /** Default: `claude`, `codex`, `copilot`, `cursor`. */
-  targets?: (TargetId | keyof typeof TARGET_ALIASES)[]
+  targets?: (TargetId | keyof typeof TARGET_ALIASES | CustomTarget)[]
   /** Each target's bundle goes to `<outDir>/<target>/`. Default: `dist-agents`. */
   outDir?: string
   /** By target, from a tier to a model id: `{ codex: { opus: 'gpt-5.4' } }`. */
@@ -50,6 +51,7 @@ export interface Config {
   kinds: Partial<Record<Kind, string[]>>
   packages?: string[]
   targets: TargetId[]
+  customTargets: CustomTarget[]
   /** Relative to the root, with `/`. */
   outDir: string
   models: Record<string, Record<string, string>>

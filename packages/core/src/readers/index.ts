@@ -6,23 +6,30 @@ import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
 import { behavior } from './dialects/behavior.ts'
 import { claudeHooks } from './dialects/claude-hooks.ts'
+import { claudeProject } from './dialects/claude-project.ts'
 import { claude } from './dialects/claude.ts'
 import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
 import { hook } from './dialects/hook.ts'
+import { ir } from './dialects/ir.ts'
 import { mcpServer } from './dialects/mcp-server.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
 import { team } from './dialects/team.ts'
 import { prompt, soul, template } from './dialects/texts.ts'
 import { tool } from './dialects/tool.ts'
+import { vertex } from './dialects/vertex.ts'
 import { impostorReason } from './impostors.ts'
 import { fullManifest } from './manifest/index.ts'
 import type { Reader } from './reader.ts'
+import { withSkillFolder } from './skill-folder.ts'
 
 /** The first that recognises a document reads it, so the most general comes last. */
 const READERS: Reader[] = [
+  ir,
   fullManifest,
+  vertex,
+  claudeProject,
   packageManifest,
   aioxTeam,
   team,
@@ -58,7 +65,8 @@ export function readSource(parsed: Document, placement: Placement): Source | Imp
 
   const { block } = document
   const isReadable = !block || block.data === null || isData(block.data)
-  if (isReadable || reader.readsBrokenBlocks) return reader.read(document, placement)
+  if (isReadable || reader.readsBrokenBlocks)
+    return withSkillFolder(reader.read(document, placement))
   if (block.data === undefined) return { document, placement }
   const message = 'Expected keys with values here, such as "description".'
   const faults = [{ range: block.range, message }]

@@ -1,5 +1,6 @@
 // What a manifest says about where it goes: support levels, and paths other than the usual.
 import { isPackage, type Extension } from '../model/extension.ts'
+import { IR_PLATFORMS } from '../model/ir-fields.ts'
 import { isMeantFor, report, settingFor, startJob, take, type Job, type Tree } from './job.ts'
 import { waiveFields } from './leftovers.ts'
 import { isUsualTemplate, relocate } from './relocate.ts'
@@ -24,6 +25,19 @@ function reportSupport(job: Job) {
     const message = `"platforms" leaves out ${platform.title}, so ${outcome}. Add "${platform.id}" with its level of support.`
     notice('not among its platforms', message)
   }
+}
+
+function reportIntent(job: Job, intendedFor: string[] = []) {
+  const { id, family = id, title } = job.platform
+  job.carried.add('intendedFor')
+  if (intendedFor.includes(IR_PLATFORMS[family] ?? family)) return
+  report(job, {
+    code: 'degraded',
+    field: ['intendedFor'],
+    topic: 'not among its target_platforms',
+    message: `"target_platforms" does not name ${title}. It is built all the same; try it there.`,
+    severity: 'info',
+  })
 }
 
 function reportFlags(job: Job) {
@@ -53,6 +67,7 @@ function place(job: Job) {
 /** Takes a definition's rendered jobs, and adds one for each target that it is not meant for. */
 export function deploy(trees: Tree[], extension: Extension, jobs: Job[]): Job[] {
   const { deployment, platforms } = extension
+  if ('intendedFor' in extension) for (const job of jobs) reportIntent(job, extension.intendedFor)
   if (!deployment && !platforms) return jobs
   for (const job of jobs) {
     // An adapter may have rendered only a part of the definition.

@@ -1,6 +1,7 @@
 // Whatever a job did not take is reported here, so that no field can be forgotten.
 import type { Data } from '../model/data.ts'
-import { report, type Job } from './job.ts'
+import type { Agent, Common } from '../model/extension.ts'
+import { report, take, type Job } from './job.ts'
 
 /** Fields that steer the build instead of being written. */
 const STRUCTURAL = new Set(
@@ -9,6 +10,7 @@ const STRUCTURAL = new Set(
 
 /** Losing these does not change what the model does. */
 const COSMETIC = new Set([
+  ...'sourcePlatform sourceFile createdAt updatedAt'.split(' '),
   ...'title description version author homepage license category emoji keywords'.split(' '),
   ...'capabilities metadata color argumentHint allowedTools compatibility'.split(' '),
   ...'sections estimatedTokens'.split(' '),
@@ -31,7 +33,25 @@ export function nativeField(key: string): string {
   return `native.${key}`
 }
 
+/** Settings without which an agent may do more, or do it unasked. */
+const GUARD_SETTING =
+  /^(?:permissions\.(?!allow$|additionalDirectories$)|hooks$|sandbox$|disabled|denied)/
+
+function reportSessionSettings(job: Job<Common & Pick<Agent, 'sessionSettings'>>) {
+  if (job.carried.has('sessionSettings')) return
+  for (const key in take(job, 'sessionSettings')) {
+    const isGuard = GUARD_SETTING.test(key)
+    report(job, {
+      code: isGuard ? 'widened-access' : 'dropped-field',
+      field: [],
+      topic: `${key} ${isGuard ? 'not enforced' : 'omitted'}`,
+      message: `The setting "${key}" governs a whole session, so this agent goes without it in ${job.platform.title}. Set it in the client's own settings.`,
+    })
+  }
+}
+
 export function reportLeftovers(job: Job) {
+  reportSessionSettings(job)
   const { extension, platform, carried } = job
   const fields = extension as unknown as Data
   const place = `${platform.title} has no place for`

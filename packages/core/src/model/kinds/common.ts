@@ -10,11 +10,21 @@ export interface Asset {
   executable: boolean
 }
 
+/** What a definition that is read back from our IR remembers of its project. */
+export interface Restored {
+  /** The source that it was first written in. */
+  path: string
+  /** Each package that held it, and how it differed there. */
+  memberships: { package?: string; path: string; changes: Data }[]
+  pluginFiles?: Asset[]
+}
+
 export interface Origin {
   /** The source file, relative to the root, with `/`. */
   path: string
   /** Identical sources in other packages that were folded into this one. */
   copies?: string[]
+  restored?: Restored
   /**
    * Where a field of the model was written: `['model']`, `['native', 'color']`,
    * `['overrides', 'codex', 'tagline']`, or `['body', offset]`. Falls back to the nearest
@@ -87,4 +97,13 @@ export interface Instructed extends Common {
   install?: IrInstallStep[]
   personality?: string
   language?: string
+  /** Passages of the prompt, by slug. */
+  personaSections?: Record<string, string>
+  /** The IR's `target_platforms`: what it was written for. It is built for others too. */
+  intendedFor?: string[]
+  platformExtensions?: Record<string, Data>
+  sourcePlatform?: string
+  sourceFile?: string
+  createdAt?: string
+  updatedAt?: string
 }

@@ -1,12 +1,13 @@
 // A bundle has a server's own files where the project has them. An installation runs the originals.
 import { posix } from 'node:path'
 import type { Connection } from '../../model/extension.ts'
+import { writtenAt } from '../../model/extension.ts'
 import { isRelativePath, PLUGIN_ROOT, scriptPaths, serverHome } from '../../model/mcp.ts'
 import { addFile, take, type Job } from '../job.ts'
 import { mapValues } from './references.ts'
 
 function inPlugin({ extension }: Job, path: string): string {
-  const home = `${serverHome(extension.origin.path)}/`
+  const home = `${serverHome(writtenAt(extension.origin))}/`
   return `${path}/`.startsWith(home) ? path.slice(home.length) : path
 }
 
@@ -28,15 +29,15 @@ export function pointAtScripts(job: Job, server: Connection): Connection {
   const address = (path: string) =>
     isPlugin(job) ? posix.join(PLUGIN_ROOT, inPlugin(job, path)) : `./${path}`
   const rooted = (text: string) =>
-    isPlugin(job) ? text : text.replaceAll(PLUGIN_ROOT, serverHome(origin.path) || '.')
+    isPlugin(job) ? text : text.replaceAll(PLUGIN_ROOT, serverHome(writtenAt(origin)) || '.')
   const isShipped = (path: string) => files.some((file) => file.path === path)
   const point = (word: string, isProgram = false) => {
     if (word.includes(PLUGIN_ROOT)) {
       if (!cwd || isPlugin(job) || !isRelativePath(rooted(cwd))) return rooted(word)
-      const home = posix.relative(`/${rooted(cwd)}`, `/${serverHome(origin.path)}`)
+      const home = posix.relative(`/${rooted(cwd)}`, `/${serverHome(writtenAt(origin))}`)
       return word.replaceAll(PLUGIN_ROOT, home || '.')
     }
-    const path = cwd ? undefined : scriptPaths(word, origin.path, isProgram).find(isShipped)
+    const path = cwd ? undefined : scriptPaths(word, writtenAt(origin), isProgram).find(isShipped)
     return path && (isPlugin(job) || path !== posix.normalize(word)) ? address(path) : word
   }
   const movesAlong = cwd && isPlugin(job) && isRelativePath(cwd) && files.length > 0

@@ -26,6 +26,8 @@ function gates(job: Job<Invocable>): Data {
   const install = steps
     .filter(({ kind }) => INSTALL_KINDS[kind])
     .map((step) => ({ ...step, kind: INSTALL_KINDS[step.kind] }))
+  const { openclaw: own, ...foreign } = job.extension.platformExtensions ?? {}
+  if (Object.keys(foreign).length === 0) take(job, 'platformExtensions')
   const openclaw = orNothing({
     emoji: take(job, 'emoji'),
     os: constraints.supported_os?.map((os) => (os === 'windows' ? 'win32' : os)),
@@ -36,6 +38,7 @@ function gates(job: Job<Invocable>): Data {
       config: constraints.required_config_keys,
     }),
     install: install.length > 0 ? install : undefined,
+    ...own,
   })
   const { metadata } = job.overrides
   const isSpelledOut = isData(metadata) && isData(metadata.openclaw) && metadata.openclaw.install

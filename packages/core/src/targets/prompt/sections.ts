@@ -55,6 +55,13 @@ function fieldSections(job: Job): (string | undefined)[] {
   const reference = (file: NonNullable<Fields['references']>[number]) =>
     `[${file.filename}](${file.path}): ${file.description}`
   return [
+    tell('personaSections', (sections) =>
+      paragraphs(
+        Object.entries(sections).map(([slug, text]) =>
+          fields.body?.includes(text) ? undefined : section(slug, text),
+        ),
+      ),
+    ),
     section('Role', tell('role', String)),
     section('Expertise', tell('expertise', bullets)),
     section('Responsibilities', tell('responsibilities', bullets)),

@@ -1,0 +1,38 @@
+import { expect } from 'vitest'
+import { compile } from '../../packages/core/src/public.ts'
+import { makeProject } from './project.ts'
+
+/** A target's bundle, each file's bytes as Latin-1 text. Sources that it rejects are left out. */
+export async function filesOf(root, target, options = {}) {
+  const { artifacts } = await compile({
+    root,
+    targets: [target],
+    overflow: 'knowledge',
+    skipInvalid: true,
+    marketplace: {},
+    ...options,
+  })
+  return Object.fromEntries(
+    artifacts.map(({ path, content }) => [
+      path.replace(`dist-agents/${target}/`, ''),
+      Buffer.from(content).toString('latin1'),
+    ]),
+  )
+}
+
+export function projectOf(files) {
+  return makeProject(
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [path, Buffer.from(text, 'latin1')]),
+    ),
+  )
+}
+
+export async function expectSameThroughIr(root, targets) {
+  const documents = await filesOf(root, 'ir')
+  expect(Object.keys(documents)).not.toEqual([])
+  const exported = projectOf(documents)
+  for (const target of targets) {
+    expect(await filesOf(exported, target), target).toEqual(await filesOf(root, target))
+  }
+}
