@@ -14,6 +14,11 @@ export const SIGNATURES = {
     marks: [/^(?:\{\s*| {0,4}|\t)["']?ir_version["']?\s*:|[{,]\s*"ir_version"\s*:/m],
     kind: agent,
   },
+  vertex: { marks: [/^\s*\{/, /"displayName"\s*:/, /"goal"\s*:/], kind: agent },
+  m365: {
+    marks: [/^\s*\{(?![^]*"ir_version")/, /"version"\s*:\s*"v1\.\d+"/, /"instructions"\s*:\s*"/],
+    kind: agent,
+  },
 } satisfies Record<string, Signature>
 
 export function hasSignature(text: string, name: keyof typeof SIGNATURES): boolean {

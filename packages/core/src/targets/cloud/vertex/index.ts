@@ -33,12 +33,21 @@ const FORMAT: Format = {
   },
 }
 
+/** `null` removes a key of a nested mapping too, since the API's `oneof` fields exclude each other. */
+function laidOver(generated: Data, overrides: Data): Data {
+  const fields = withOverrides(generated, overrides)
+  for (const [key, value] of Object.entries(fields)) {
+    if (isData(value)) fields[key] = withOverrides({}, value)
+  }
+  return fields
+}
+
 /** An override under a name that nothing has is a whole resource, if it has the key `mark`. */
 function overlay(job: Job, key: string, resources: Map<string, Data>, mark: string): Data[] {
   for (const [name, own] of Object.entries(job.overrides[key] ?? {})) {
     if (own === null) resources.delete(name)
     else if (isData(own) && (resources.has(name) || mark in own)) {
-      resources.set(name, withOverrides(resources.get(name) ?? {}, own))
+      resources.set(name, laidOver(resources.get(name) ?? {}, own))
     } else {
       const message = `"${name}" is left out. Give a mapping for one of this agent's ${key}, or a whole resource with its "${mark}".${didYouMean(name, resources.keys())}`
       const field = ['overrides', 'vertex', key, name]
@@ -102,15 +111,13 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
     llmModelSettings: model === undefined ? undefined : { model },
   }
   const elsewhere = { agent: null, tools: null, jobs: null }
-  write('playbook.json', withOverrides(playbook, { ...job.overrides, ...elsewhere }))
-  write('agent.json', withOverrides(agent, (job.overrides.agent ?? {}) as Data))
+  write('playbook.json', laidOver(playbook, { ...job.overrides, ...elsewhere }))
+  write('agent.json', laidOver(agent, (job.overrides.agent ?? {}) as Data))
   write('tools.json', tools)
   if (jobs.length > 0) write('scheduler.json', jobs)
   const folder = `${name}/${KNOWLEDGE_FOLDER}`
   for (const { path, content } of files) {
-    // A file from above the definition's folder must not leave the bundle.
-    const place = path.replace(/^(?:\.{1,2}\/)+/, '').replace(/^knowledge\//, '')
-    addFile(job, `${folder}/${place}`, content)
+    addFile(job, `${folder}/${path.replace(/^knowledge\//, '')}`, content)
   }
   if (overflow !== undefined) addFile(job, `${folder}/${OVERFLOW_FILE}`, overflow)
   addFile(job, `${name}/DEPLOY.md`, deployText(name, tools, jobs, hasFiles))

@@ -1,18 +1,13 @@
 import { isUtf8 } from 'node:buffer'
-import { posix } from 'node:path'
 import type { Data } from '../../../model/data.ts'
 import type { Asset } from '../../../model/extension.ts'
+import { filesOfKnowledge } from '../../../model/knowledge.ts'
 import { parameter, storeResource } from '../../../model/vertex.ts'
 import { report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
 
 const SEARCHABLE = /\.(?:md|txt|html?|pdf|docx|pptx|xlsx)$/i
 const STORE_NAME = /^projects\/.+\/dataStores\/[^/]+$/
-
-function filesAt(files: Asset[], path: string): Asset[] {
-  const place = posix.normalize(path).replace(/\/$/, '')
-  return files.filter((file) => `${posix.normalize(file.path)}/`.startsWith(`${place}/`))
-}
 
 /** The files for the agent's own data store, and a tool for each source that lies elsewhere. */
 export function knowledgeOf(job: Job<CloudAgent>) {
@@ -23,7 +18,7 @@ export function knowledgeOf(job: Job<CloudAgent>) {
     const { name, description, path = '', load_mode } = entry
     const degrade = (topic: string, message: string) =>
       report(job, { code: 'degraded', field: ['knowledge', index], topic, message })
-    const local = path ? filesAt(files, path) : []
+    const local = filesOfKnowledge(entry, files)
     const isText = local.length > 0 && local.every(({ content }) => isUtf8(content))
     if (load_mode === 'always' && isText) {
       const texts = local.map(({ content }) => Buffer.from(content).toString().trimEnd())
