@@ -50,7 +50,7 @@ function handoffs(list: Team['handoffs'] = []): string | undefined {
 }
 
 /** An AIOX bundle may say `*`, and may name agents that a later version no longer has. */
-function membersOf(job: Job<Team>): Team['members'] {
+export function membersOf(job: Job<Team>): Team['members'] {
   const { catalog, extension } = job
   const members = take(job, 'members')
   if (extension.platform !== 'aiox' || !catalog) return members
@@ -59,7 +59,7 @@ function membersOf(job: Job<Team>): Team['members'] {
   return ids.filter((id) => catalog.agent(id)).map((agent) => ({ agent }))
 }
 
-function instructions(job: Job<Team>): string {
+export function teamInstructions(job: Job<Team>, how = method(job)): string {
   const { id, title } = job.extension
   const members = membersOf(job)
   const lead = members.find(({ role }) => role === 'lead')
@@ -71,7 +71,7 @@ function instructions(job: Job<Team>): string {
     "Run this team on the user's request.",
     take(job, 'body'),
     section('Members', bullets(members.map((member) => memberLine(job, member)))),
-    section('How to run it', method(job)),
+    section('How to run it', how),
     DISPATCH[take(job, 'dispatch')],
     limit !== undefined &&
       `Have at most ${limit} members at work at any time; summarise a member's result before you bring in another.`,
@@ -95,7 +95,7 @@ export function adaptTeam(job: Job<Team>): SkillRequest {
   const extension = {
     ...job.extension,
     description: `Runs a team of agents: ${description || (title ?? id)}`,
-    body: instructions(job),
+    body: teamInstructions(job),
   }
   return { job: { ...job, extension }, reason: 'has no teams' }
 }

@@ -1,0 +1,100 @@
+import { report, take, type Job } from '../../job.ts'
+import type { CloudAgent } from '../platform.ts'
+import { cronExpressions, rateExpressions } from './cron.ts'
+import { allow, arn, attribute, degrade, logicalId, parameter, ref, role } from './stack.ts'
+import type { Stack } from './stack.ts'
+
+// An agent answers in a stream that someone must read, which a schedule cannot do itself.
+const INVOKER = `import os, uuid, boto3
+from botocore.config import Config
+
+def handler(event, context):
+    config = Config(read_timeout=890, retries={"max_attempts": 0})
+    reply = boto3.client("bedrock-agent-runtime", config=config).invoke_agent(
+        agentId=os.environ["AGENT_ID"], agentAliasId=os.environ["ALIAS_ID"],
+        sessionId=event.get("session") or str(uuid.uuid4()), inputText=event["message"])
+    parts = list(reply["completion"])
+    if any("returnControl" in part for part in parts):
+        raise RuntimeError("The agent called a tool that has no Lambda function.")
+    print(b"".join(part["chunk"]["bytes"] for part in parts if "chunk" in part).decode())
+`
+
+function addInvoker(job: Job, stack: Stack) {
+  parameter(stack, 'ScheduleState', 'ENABLED runs the agent on its schedules', {
+    AllowedValues: ['ENABLED', 'DISABLED'],
+    Default: job.config.automations ? 'ENABLED' : 'DISABLED',
+  })
+  parameter(stack, 'ScheduleTimezone', 'The time zone of the schedules', { Default: 'UTC' })
+  stack.Resources.InvokerLogs = { Type: 'AWS::Logs::LogGroup', Properties: { RetentionInDays: 30 } }
+  stack.Resources.InvokerRole = role('lambda', [
+    allow(['bedrock:InvokeAgent'], attribute('Alias', 'AgentAliasArn')),
+    allow(['logs:CreateLogStream', 'logs:PutLogEvents'], attribute('InvokerLogs', 'Arn')),
+  ])
+  stack.Resources.Invoker = {
+    Type: 'AWS::Lambda::Function',
+    Properties: {
+      Runtime: 'python3.13',
+      Handler: 'index.handler',
+      Timeout: 900,
+      Role: attribute('InvokerRole', 'Arn'),
+      LoggingConfig: { LogGroup: ref('InvokerLogs') },
+      Environment: {
+        Variables: { AGENT_ID: ref('Agent'), ALIAS_ID: attribute('Alias', 'AgentAliasId') },
+      },
+      Code: { ZipFile: INVOKER },
+    },
+  }
+  stack.Resources.SchedulerRole = role(
+    'scheduler',
+    [allow(['lambda:InvokeFunction'], attribute('Invoker', 'Arn'))],
+    arn('scheduler', 'schedule-group/default'),
+  )
+}
+
+export function addSchedules(job: Job<CloudAgent>, stack: Stack) {
+  for (const [index, trigger] of (take(job, 'triggers') ?? []).entries()) {
+    const { kind, id, cron_expr, every = '', delivery } = trigger
+    const field = ['triggers', index]
+    if (kind === 'manual') continue
+    const expressions =
+      kind !== 'cron' ? [] : cron_expr ? cronExpressions(cron_expr) : rateExpressions(every)
+    if (expressions.length === 0) {
+      const message =
+        kind === 'cron'
+          ? `The schedule "${cron_expr ?? every}" cannot be written for EventBridge, so it is left out. Use five plain cron fields, or whole minutes such as "30m".`
+          : `AWS Bedrock has no ${kind} trigger, so it is left out. Call InvokeAgent from your own application.`
+      report(job, { code: 'dropped-field', field, topic: 'triggers omitted', message })
+      continue
+    }
+    if (!stack.Resources.Invoker) addInvoker(job, stack)
+    if (delivery && delivery.mode !== 'silent' && delivery.channel !== 'stdout') {
+      const message = 'On AWS Bedrock the answer to a scheduled run goes to CloudWatch Logs only.'
+      degrade(job, [...field, 'delivery'], 'delivery omitted', message)
+    }
+    if (expressions.length > 1) {
+      const message = `"${cron_expr}" becomes two EventBridge schedules, so it runs twice on a day that matches both.`
+      degrade(job, field, 'schedule split', message)
+    }
+    const input = {
+      id,
+      message: trigger.message || 'Carry out your scheduled task.',
+      session: trigger.session_target === 'isolated' ? undefined : trigger.session_target,
+    }
+    for (const ScheduleExpression of expressions) {
+      stack.Resources[logicalId(stack, id ?? '', 'Schedule')] = {
+        Type: 'AWS::Scheduler::Schedule',
+        Properties: {
+          ScheduleExpression,
+          ScheduleExpressionTimezone: ref('ScheduleTimezone'),
+          State: trigger.enabled === false ? 'DISABLED' : ref('ScheduleState'),
+          FlexibleTimeWindow: { Mode: 'OFF' },
+          Target: {
+            Arn: attribute('Invoker', 'Arn'),
+            RoleArn: attribute('SchedulerRole', 'Arn'),
+            Input: JSON.stringify(input),
+          },
+        },
+      }
+    }
+  }
+}
