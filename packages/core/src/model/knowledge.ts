@@ -12,7 +12,10 @@ export function travellingPath({ kind, path }: IrKnowledge): string | undefined 
   return plain === '.' ? undefined : plain
 }
 
-export function filesOfKnowledge(entry: IrKnowledge, files: Asset[] = []): Asset[] {
+export function filesOfKnowledge<F extends Pick<Asset, 'path'>>(
+  entry: IrKnowledge,
+  files: F[] = [],
+): F[] {
   const own = travellingPath(entry)
   return own ? files.filter(({ path }) => path === own || path.startsWith(`${own}/`)) : []
 }

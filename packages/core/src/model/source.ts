@@ -13,6 +13,8 @@ export interface Placement {
   body?: string
   /** The user said what it is, through `kinds`. */
   declared?: boolean
+  /** A CLAUDE.md that the user asked for by name. */
+  isProjectMemory?: boolean
 }
 
 /** A definition's keys under their standard spellings, with the values as typed. */

@@ -15,7 +15,7 @@ export function isAboutItsFolder(path: string): boolean {
 
 /** Why a Markdown file that sits among definitions is not one. */
 export function impostorReason(document: Document, placement: Placement): string | undefined {
-  if (!isMarkdown(document)) return undefined
+  if (!isMarkdown(document) || placement.isProjectMemory) return undefined
   const { path, block } = document
   const file = nameOf(path)
   // With frontmatter, `readme.md` is a command that writes one.

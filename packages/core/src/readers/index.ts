@@ -4,6 +4,7 @@ import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
+import { bedrock } from './dialects/bedrock.ts'
 import { behavior } from './dialects/behavior.ts'
 import { claudeHooks } from './dialects/claude-hooks.ts'
 import { claudeProject } from './dialects/claude-project.ts'
@@ -12,6 +13,7 @@ import { copilot } from './dialects/copilot.ts'
 import { cursor, cursorAgent } from './dialects/cursor.ts'
 import { hook } from './dialects/hook.ts'
 import { ir } from './dialects/ir.ts'
+import { m365 } from './dialects/m365.ts'
 import { mcpServer } from './dialects/mcp-server.ts'
 import { openclaw } from './dialects/openclaw.ts'
 import { packageManifest } from './dialects/package.ts'
@@ -27,6 +29,8 @@ import { withSkillFolder } from './skill-folder.ts'
 /** The first that recognises a document reads it, so the most general comes last. */
 const READERS: Reader[] = [
   ir,
+  m365,
+  bedrock,
   fullManifest,
   vertex,
   claudeProject,

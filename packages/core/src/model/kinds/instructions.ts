@@ -1,6 +1,7 @@
 // The kinds that are, in the main, text for a model. Tool names are Claude Code's throughout.
 import type { Data } from '../data.ts'
 import type { Common, Instructed } from './common.ts'
+import type { Connection } from './runtime.ts'
 
 export interface Agent extends Instructed {
   kind: 'agent'
@@ -24,6 +25,10 @@ export interface Agent extends Instructed {
   workflow?: string[]
   expertise?: string[]
   responsibilities?: string[]
+  /** The MCP servers in the settings beside a CLAUDE.md. */
+  servers?: Record<string, Connection>
+  /** The rest of those settings, by dotted key. They govern a whole session, not an agent. */
+  sessionSettings?: Data
 }
 
 export interface Parameter {

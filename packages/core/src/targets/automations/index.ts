@@ -2,7 +2,7 @@
 import type { DataPath } from '../../model/data.ts'
 import { addFile, report, type Job } from '../job.ts'
 import { openclawJobScript, type OpenclawJob } from './openclaw-job.ts'
-import { exportLines, shellScript } from './shell.ts'
+import { exportLines, shellLine, shellScript } from './shell.ts'
 import { githubCron, workflowText, type Workflow } from './workflow.ts'
 
 const INERT = '.agentmill/automations'
@@ -36,6 +36,20 @@ export function addOpenclawJob(job: Job, field: DataPath, scheduled: OpenclawJob
   addFile(job, path, openclawJobScript(scheduled), true)
   const message = `This job is off. To register it, run "sh ${path}" in the OpenClaw workspace.`
   sayHowToStart(job, field, 'jobs not turned on', message)
+}
+
+/** A script that runs one command in the project, with the crontab line that would start it. */
+export function addCronScript(
+  job: Job,
+  field: DataPath,
+  { name, cron, words }: { name: string; cron: string; words: string[] },
+) {
+  const path = `${INERT}/${name}.sh`
+  const line = `${cron} sh /path/to/project/${path}`
+  const commands = ['cd "$(dirname "$0")/../.."', `exec ${shellLine(words)} "$@"`]
+  addFile(job, path, shellScript(`For "crontab -e": ${line}`, commands), true)
+  const message = `This schedule is off. To turn it on, add "${line}" with "crontab -e".`
+  sayHowToStart(job, field, 'schedules not turned on', message)
 }
 
 export function addCommitHook(

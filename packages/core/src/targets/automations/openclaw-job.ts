@@ -10,7 +10,12 @@ export interface OpenclawJob {
     | { commands: string[]; env?: Record<string, string> }
     | { message: string; session?: 'isolated' | 'main' }
   /** Where to announce the result. Absent: nowhere. */
-  announce?: { channel?: string; to?: string }
+  announce?: { channel?: string; to?: string; account?: string }
+  /** A URL to post the result to instead. */
+  webhook?: string
+  /** The schedule's time zone. Default: the host's. */
+  zone?: string
+  agent?: string
 }
 
 /** With `=`, a value that starts with a dash is still a value. */
@@ -18,10 +23,17 @@ function option(name: string, value: string | undefined): string[] {
   return value === undefined ? [] : [`--${name}=${shellWord(value)}`]
 }
 
-function workOptions({ work, announce }: OpenclawJob): string[] {
+function workOptions({ work, announce, webhook }: OpenclawJob): string[] {
   const delivery = announce
-    ? ['--announce', ...option('channel', announce.channel), ...option('to', announce.to)]
-    : ['--no-deliver']
+    ? [
+        '--announce',
+        ...option('channel', announce.channel),
+        ...option('to', announce.to),
+        ...option('account', announce.account),
+      ]
+    : webhook
+      ? option('webhook', webhook)
+      : ['--no-deliver']
   if ('commands' in work) {
     const script = ['set -e', ...exportLines(work.env), ...work.commands].join('; ')
     return [...option('command', script), '--command-cwd="$PWD"', ...delivery]
@@ -40,6 +52,8 @@ export function openclawJobScript(job: OpenclawJob): string {
     ...option('name', name),
     ...option('declaration-key', `agentmill:${name}`),
     ...('cron' in schedule ? option('cron', schedule.cron) : option('every', schedule.every)),
+    ...option('tz', job.zone),
+    ...option('agent', job.agent),
     ...workOptions(job),
     '"$@"',
   ]

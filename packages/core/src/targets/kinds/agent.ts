@@ -1,6 +1,7 @@
 import type { Agent } from '../../model/extension.ts'
 import { reportPermissionMode } from '../access/access.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
+import { carryIrFields } from '../ir-fields/index.ts'
 import { addFile, report, take, type Job } from '../job.ts'
 import { reportPluginPaths } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
@@ -36,8 +37,11 @@ export function adaptAgent(job: Job<Agent>): SkillRequest | undefined {
   reportPermissionMode(job)
   notePreloadedSkills(job)
   reportPluginPaths(job)
+  const name = job.extension.id
+  const path = format.path(name)
+  carryIrFields(job, { form: 'agent', name, path, readers: [job.platform] })
   // Some clients reject an agent with no instructions at all.
   const prompt = composePrompt(job, take(job, 'body')) || `${job.extension.description}\n`
-  addFile(job, format.path(job.extension.id), renderFile(job, format, fields, prompt))
+  addFile(job, path, renderFile(job, format, fields, prompt))
   return undefined
 }

@@ -1,6 +1,7 @@
 import type { Command, Task } from '../../model/extension.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { reportRenamed } from '../invocation-names.ts'
+import { carryIrFields } from '../ir-fields/index.ts'
 import { addFile, isOwnDialect, startJob, take, type Job } from '../job.ts'
 import { count } from '../limits.ts'
 import type { CommandFormat } from '../platform.ts'
@@ -12,7 +13,7 @@ import type { SkillRequest } from './skill.ts'
 
 type CommandLike = (Command | Task) & Pick<Command, 'tools'>
 
-function renderCommand(job: Job<CommandLike>, format: CommandFormat): string {
+function renderCommand(job: Job<CommandLike>, format: CommandFormat, name: string): string {
   vetOverrides(job, format)
   const description = 'description' in format.keys ? oneLine(take(job, 'description')) : ''
   const fields = settleFields(job, format, {
@@ -23,6 +24,7 @@ function renderCommand(job: Job<CommandLike>, format: CommandFormat): string {
   take(job, 'modelInvocable')
   if (job.overrides.tools !== undefined) take(job, 'tools')
   stateRestrictions(job, 'command')
+  carryIrFields(job, { form: 'command', name, path: format.path(name), readers: [job.platform] })
   const prompt = composePrompt(job, renderBody(job, format.syntax), format.syntax)
   return renderFile(job, format, fields, prompt)
 }
@@ -35,11 +37,11 @@ function tryCommand(job: Job<CommandLike>, name: string): string | undefined {
   if (job.extension.files?.length) return 'keeps no other files with a command'
   const live = findLiveText(job, format.syntax)
   if (live && !isOwnDialect(job)) return `would expand the literal text "${live.text}" in a command`
-  const content = renderCommand(job, format)
+  const ownName = format.builtIn?.includes(name) ? `${name}-command` : name
+  const content = renderCommand(job, format, ownName)
   if (format.maxLength !== undefined && content.length > format.maxLength) {
     return `takes ${count(format.maxLength)} characters in a command, and this has ${count(content.length)}`
   }
-  const ownName = format.builtIn?.includes(name) ? `${name}-command` : name
   reportRenamed(job, ownName)
   addFile(job, format.path(ownName), content)
   return undefined

@@ -3,6 +3,7 @@ import { defined, unique, type Data } from '../../model/data.ts'
 import type { Invocable, Skill } from '../../model/extension.ts'
 import { parentOf } from '../../model/paths.ts'
 import { checkSizes, nativeFields, offer, vetOverrides, withOverrides } from '../format.ts'
+import { carryIrFields } from '../ir-fields/index.ts'
 import { addAssets, addFile, take, type Job } from '../job.ts'
 import { exceeds } from '../limits.ts'
 import type { SkillFormat } from '../platform.ts'
@@ -119,12 +120,14 @@ export function emitSkill(jobs: Job<SkillLike>[], parents: string[], name: strin
   const folders = parents.map((parent) => `${parent}/${name}`)
   const readBy = ({ platform }: Job) =>
     folders.filter((folder) => platform.skill.folders.includes(parentOf(folder)))
+  const readers = jobs.map(({ platform }) => platform)
   const generated = jobs.map((job) => {
     const format = job.platform.skill
     vetOverrides(job, format)
     const fields = { ...skillFields(job, format, name), ...nativeFields(job, format) }
     hideFromModel(job, readBy(job))
     stateRestrictions(job, 'skill')
+    carryIrFields(job, { form: 'skill', name, path: `${readBy(job)[0]}/SKILL.md`, readers })
     return fields
   })
   const fields = withOverrides(joinFields(generated), joinOverrides(jobs))

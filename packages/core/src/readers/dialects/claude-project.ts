@@ -1,0 +1,90 @@
+// A CLAUDE.md that the user named, with the settings beside it, as one agent.
+import { defined, isData, type Data } from '../../model/data.ts'
+import type { Document } from '../../model/document.ts'
+import type { Agent, Connection } from '../../model/extension.ts'
+import { childOf, parentOf } from '../../model/paths.ts'
+import { firstLine, type Siblings, type Source } from '../../model/source.ts'
+import { filled } from '../definition.ts'
+import { CONNECTION, connectionOf } from '../fields/connection.ts'
+import { readFields } from '../fields/table.ts'
+import { strings } from '../fields/values.ts'
+import type { Reader } from '../reader.ts'
+import { AGENT, claude } from './claude.ts'
+
+const SETTINGS = ['.claude/settings.json', 'settings.json']
+
+/** Faults are added to `problems`. */
+function readSettings(file: Document, agent: Agent, problems: string[]): Partial<Agent> {
+  const { block } = file
+  if (!isData(block?.data)) {
+    problems.push('It must hold a JSON object. Correct it.')
+    return {}
+  }
+  const { permissions = {}, mcpServers = {}, model, ...others } = block.data
+  if (!isData(permissions) || !isData(mcpServers)) {
+    problems.push('"permissions" and "mcpServers" must be objects.')
+    return {}
+  }
+  const { deny = [], defaultMode, ...rules } = permissions
+  const denied = Array.isArray(deny) && deny.length === 0 ? [] : strings(deny)
+  if (!denied) problems.push('"permissions.deny" must be a list of rules, such as "Bash(rm *)".')
+  const mode = agent.permissionMode
+    ? undefined
+    : AGENT.permissionMode.type.read(defaultMode, () => undefined)
+  const isModelRead = typeof model === 'string' && !agent.model
+  const unread: Data = defined({
+    ...others,
+    $schema: undefined,
+    model: isModelRead ? undefined : model,
+    'permissions.defaultMode': mode ? undefined : defaultMode,
+  })
+  for (const [key, rule] of Object.entries(rules)) {
+    if (!Array.isArray(rule) || rule.length > 0) unread[`permissions.${key}`] = rule
+  }
+  const servers = Object.entries(mcpServers).map(([name, data]): [string, Connection] => {
+    const entry = { ...block, data: isData(data) ? data : {}, locate: () => undefined }
+    const { values, rest, header } = readFields({ ...file, block: entry }, CONNECTION)
+    const connection = connectionOf(values, header, firstLine(file))
+    problems.push(...header.faults.map(({ message }) => `Server "${name}": ${message}`))
+    for (const key in rest) unread[`mcpServers.${name}.${key}`] = rest[key]
+    return [name, connection]
+  })
+  return defined({
+    disallowedTools: filled([...(agent.disallowedTools ?? []), ...(denied ?? [])]),
+    permissionMode: mode,
+    model: isModelRead ? model : undefined,
+    servers: filled(Object.fromEntries(servers)),
+    sessionSettings: filled(unread),
+  })
+}
+
+function withSettings(source: Source, files: Siblings): Source {
+  const { document, extension, header } = source
+  const folder = parentOf(document.path)
+  const [file, second] = SETTINGS.flatMap((name) => files.read(childOf(folder, name)) ?? [])
+  if (!file || !header || extension?.kind !== 'agent') return source
+  const problems: string[] = []
+  const settings = readSettings(file, extension, problems)
+  const unread = second?.block?.data
+  if (second && isData(unread) && unread.permissions)
+    problems.push(`${second.path} has permissions too. Keep them in one file.`)
+  // An error, since building without the settings would drop what they forbid.
+  const faults = problems.map((problem) => ({
+    range: firstLine(document),
+    message: `${file.path}: ${problem}`,
+  }))
+  return {
+    ...source,
+    extension: { ...extension, ...settings },
+    header: { ...header, faults: [...header.faults, ...faults] },
+  }
+}
+
+export const claudeProject: Reader = {
+  kinds: ['agent'],
+  recognizes: (_, { isProjectMemory }) => isProjectMemory === true,
+  read(document, placement) {
+    const source = claude.read(document, placement)
+    return { ...source, withSiblings: (files) => withSettings(source, files) }
+  },
+}
