@@ -19,6 +19,7 @@ const NO_SOURCE = /^(?:config|common|auto-claude-.*)$/
 const EXEMPT = [
   [/ (?:metadata\.)?type$/, 'It tells the kind, and each kind is walked by itself.'],
   [/ \$schema$/, 'It is for editors.'],
+  [/ ir_version$/, 'It has one value.'],
   [/ requires$/, 'It steers the build, which reports a package that is missing.'],
   [/ install\.id$/, 'It only tells the steps apart in the source.'],
   [/^(?:rule|soul|tool) (?:id|name|namespace)$/, 'A passage in an instruction file has no name.'],
@@ -54,6 +55,8 @@ function lineMatcher(path, text) {
       const item = key === 0 ? node.items[0] : node.items.find((pair) => pair.key.value === key)
       if (!item) return false
       if (key !== 0 && lineAt(item.key.range[0]) === line) return true
+      // A trigger that cannot be kept is reported whole, where it starts.
+      if (key === 0 && at[0] === 'triggers' && lineAt(item.range[0]) === line) return true
       node = key === 0 ? item : item.value
     }
     return lineAt(node.range[0]) <= line && line <= lineAt(node.range[1] - 1)

@@ -49,6 +49,7 @@ export const SOURCES = {
       'aiox-task',
     ],
   ],
+  ir: [['agents/garden.yaml', { ir_version: '1.0', name: 'garden', description }]],
   extension: Object.keys(METADATA).map((type) => [
     isPackage(type) ? `${type}s/garden/manifest.json` : 'agents/garden.json',
     manifest(type, { metadata: type === 'soul' ? eitherScope : {} }),
@@ -62,6 +63,10 @@ export const SAMPLES = [
   [/ autoClaude\.version$/, ['3.0', '3.1']],
   [/ autoClaude\.migratedAt$/, ['2021-07-07T07:07:07Z', '2021-08-08T08:08:08Z']],
   [/^(?:mcp-server|remote) files$/, both((word) => [`mcp/${word}.sh`])],
+  [/^ir metadata\.\w+_at$/, ['2021-07-07T07:07:07Z', '2021-08-08T08:08:08Z']],
+  [/^ir metadata\.platform_extensions$/, both((word) => ({ [word]: { word } }))],
+  [/^ir tools\.parameters$/, both((word) => ({ type: 'object', properties: { [word]: {} } }))],
+  [/\.env_var$/, ['QUINCE', 'MEDLAR']],
   [/ version$/, ['7.7.7', '8.8.8']],
   [/ platforms$/, [{ generic: 'partial' }, { generic: 'full' }]],
   [

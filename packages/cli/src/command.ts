@@ -28,5 +28,5 @@ export interface Command {
   usage: string
   flags: Record<string, Flag>
   /** Its `run` returns the exit code. */
-  load(): Promise<{ run(input: Input<object>): Promise<number> }>
+  load(): Promise<{ run(input: Input<object>): number | Promise<number> }>
 }

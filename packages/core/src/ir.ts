@@ -1,7 +1,7 @@
 // The model in its public form: IR documents, which lose nothing of it.
 import { isDeepStrictEqual } from 'node:util'
 import { schemaProblems } from './document/schema.ts'
-import { defined, groupBy, isData, type Data } from './model/data.ts'
+import { compareText, defined, groupBy, isData, type Data } from './model/data.ts'
 import {
   sourcePaths,
   writtenAt,
@@ -61,7 +61,9 @@ function toDocument(extension: Extension, restored: Restored): IrDocument {
   const { metadata: labels } = extension.overrides?.openclaw ?? {}
   const openclaw = isData(labels) && isData(labels.openclaw) ? { openclaw: labels.openclaw } : {}
   const own = Object.keys(platformExtensions ?? {})
-  const model = packAssets(defined(rest))
+  // Sorted, so that a document that is read and written again has the same bytes.
+  const sorted = Object.entries(defined(rest)).sort(([a], [b]) => compareText(a, b))
+  const model = packAssets(Object.fromEntries(sorted))
   const ours = JSON.parse(
     JSON.stringify({
       format: FORMAT,

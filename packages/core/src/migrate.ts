@@ -1,5 +1,4 @@
 // Applies the fix of `require-auto-claude` to files on disk, with the time of the migration.
-import fs from 'node:fs'
 import path from 'node:path'
 import { noAioxFiles, selectAioxFiles, type AioxRequest } from './aiox-files.ts'
 import { migrationOf, requireAutoClaude } from './checks/require-auto-claude.ts'
@@ -9,14 +8,14 @@ import { applyEdits } from './document/index.ts'
 import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
 import { textDiff } from './output/diff.ts'
 import { toDiagnostic } from './output/problems.ts'
-import { removeAll, temporaryBeside } from './output/replace.ts'
+import { rewriteFile } from './output/replace.ts'
 
 export interface MigrateResult {
   root: string
   diagnostics: Diagnostic[]
   /** Absent when no file was selected. */
   summary?: {
-    migrated: { path: string; diff(): string }[]
+    migrated: { path: string; diff: () => string }[]
     current: number
     withoutDefinition: number
   }
@@ -26,20 +25,6 @@ export interface MigrateResult {
 function migrationTime(epoch = process.env.SOURCE_DATE_EPOCH): string | undefined {
   if (!epoch) return new Date().toISOString()
   return /^\d{1,11}$/.test(epoch) ? new Date(Number(epoch) * 1000).toISOString() : undefined
-}
-
-/** In one step, keeping the encoding, the mode and a link that leads to the file. */
-function replaceText(file: string, text: string): void {
-  const target = fs.realpathSync(file)
-  fs.accessSync(target, fs.constants.W_OK)
-  const temporary = temporaryBeside(target)
-  try {
-    fs.writeFileSync(temporary, encodeLike(fs.readFileSync(target), text))
-    fs.chmodSync(temporary, fs.statSync(target).mode)
-    fs.renameSync(temporary, target)
-  } finally {
-    removeAll(temporary)
-  }
 }
 
 export function migrateAiox(request: AioxRequest & { dryRun?: boolean }): MigrateResult {
@@ -56,14 +41,15 @@ export function migrateAiox(request: AioxRequest & { dryRun?: boolean }): Migrat
 
   const summary: MigrateResult['summary'] = { migrated: [], current: 0, withoutDefinition: 0 }
   for (const { path: file, source } of files) {
-    const { text, positionAt } = source.document
+    const { text } = source.document
     const migration = migrationOf(source, migratedAt)
     if (migration === 'current') summary.current++
     else if (migration === 'no-definition') summary.withoutDefinition++
     else if (migration.fix) {
       const migrated = applyEdits(text, migration.fix)
       try {
-        if (!request.dryRun) replaceText(path.resolve(root, file), migrated)
+        if (!request.dryRun)
+          rewriteFile(path.resolve(root, file), (bytes) => encodeLike(bytes, migrated))
         const diff = () => textDiff(`a/${file}`, `b/${file}`, text, migrated)
         summary.migrated.push({ path: file, diff })
       } catch (error) {
@@ -71,7 +57,7 @@ export function migrateAiox(request: AioxRequest & { dryRun?: boolean }): Migrat
       }
     } else {
       const { message, range } = migration
-      const place = { path: file, ...positionAt(range.start) }
+      const place = { path: file, ...source.document.positionAt(range.start) }
       diagnostics.push({ severity: 'error', code: requireAutoClaude.name, message, ...place })
     }
   }

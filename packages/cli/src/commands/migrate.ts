@@ -3,7 +3,7 @@ import { EXIT, type Input } from '../command.ts'
 import { print, printProblem } from '../print.ts'
 import type { MIGRATE_FLAGS } from '../table.ts'
 
-export async function run({ flags, positionals }: Input<typeof MIGRATE_FLAGS>): Promise<number> {
+export function run({ flags, positionals }: Input<typeof MIGRATE_FLAGS>): number {
   const { 'dry-run': dryRun, ...selection } = flags
   const { root, diagnostics, summary } = migrateAiox({ ...selection, paths: positionals, dryRun })
   const problems = formatDiagnostics({ root, diagnostics, sources: [] }, { verbose: true })

@@ -55,7 +55,7 @@ export const task: Scaffold = ({ id, base, description }) => [
       { description: description ?? `Carries out ${id}, step by step.` },
       `# ${titleOf(id)}`,
       // The brackets tell a task from a to-do item.
-      `\`\`\`yaml\ntask: ${id}()\n\`\`\``,
+      `\`\`\`yaml\ntask: ${id}()\nresponsavel: Agent\nautoClaude:\n  version: '3.0'\n\`\`\``,
       '## Steps',
       '1. Confirm the inputs.\n2. Do the work.\n3. Check the result, and report it.',
     ),

@@ -62,7 +62,7 @@ export function taskGrants(document: Document): string[] {
   return Object.entries(TASK_FIELDS).flatMap(([key, allowed]) => {
     const stated = blocksOf(document).flatMap((block) => valuesIn(text, block, key))
     const words = [...stated, ...valuesInLead(text, key)].map((value) =>
-      typeof value === 'object' ? '' : String(value).toLowerCase(),
+      typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '',
     )
     const word = allowed.find((each) => words.length > 0 && words.every((one) => one === each))
     return word ? [`${key}: ${word}`] : []

@@ -19,6 +19,14 @@ export const SIGNATURES = {
     marks: [/^\s*\{(?![^]*"ir_version")/, /"version"\s*:\s*"v1\.\d+"/, /"instructions"\s*:\s*"/],
     kind: agent,
   },
+  cloudFormation: {
+    marks: [/\bResources["']?\s*:/, /\bType["']?\s*:\s*["']?AWS::Bedrock::Agent\b/],
+    kind: agent,
+  },
+  bedrock: {
+    marks: [/^\s*\{/, /"agentName"\s*:/, /"(?:instruction|foundationModel)"\s*:/],
+    kind: agent,
+  },
 } satisfies Record<string, Signature>
 
 export function hasSignature(text: string, name: keyof typeof SIGNATURES): boolean {

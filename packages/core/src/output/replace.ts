@@ -3,7 +3,7 @@ import path from 'node:path'
 import { parentOf } from './paths.ts'
 import { systemCode } from './problems.ts'
 
-/** Used only where a folder is on another device than the stage. */
+/** For where the stage cannot serve: another device, or a source. */
 export function temporaryBeside(target: string): string {
   return `${target}.agentmill-tmp`
 }
@@ -18,6 +18,20 @@ export function moveIntoPlace(staged: string, target: string): void {
     fs.cpSync(staged, temporaryBeside(target), { recursive: true })
     fs.renameSync(temporaryBeside(target), target)
     removeAll(staged)
+  }
+}
+
+/** In one step, keeping the mode and a link that leads to the file. */
+export function rewriteFile(file: string, rewrite: (bytes: Buffer) => Uint8Array): void {
+  const target = fs.realpathSync(file)
+  fs.accessSync(target, fs.constants.W_OK)
+  const temporary = temporaryBeside(target)
+  try {
+    fs.writeFileSync(temporary, rewrite(fs.readFileSync(target)))
+    fs.chmodSync(temporary, fs.statSync(target).mode)
+    fs.renameSync(temporary, target)
+  } finally {
+    removeAll(temporary)
   }
 }
 

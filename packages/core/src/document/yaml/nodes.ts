@@ -2,10 +2,13 @@
 // keeps no ranges.
 import type { Alias, ParsedNode, YAMLMap } from 'yaml'
 import type { Finding, Range, TextEdit } from '../../model/document.ts'
+import { once } from '../../model/lazy.ts'
+import { hasSignature } from '../../model/signatures.ts'
 import { duplicateKey } from '../duplicates.ts'
 import { MAX_ALIAS_EXPANSION, MAX_NESTING_DEPTH, tooDeep, tooExpanded } from '../limits.ts'
 import { trimmedEnd } from '../lines.ts'
 import { error, listNode, mappingNode, type Node } from '../reading.ts'
+import { intrinsicKey } from './intrinsics.ts'
 import { yaml } from './library.ts'
 
 interface Input {
@@ -37,6 +40,7 @@ export function toNodes(contents: ParsedNode | null, { source, text, origin }: I
   let expansion = 0
   let deepest = 0
   let isRefused = false
+  const isTemplate = once(() => hasSignature(source, 'cloudFormation'))
 
   const emptyAt = (offset: number) => ({ start: origin(offset), end: origin(offset) })
   const rangeOf = ({ range: [start, end] }: ParsedNode): Range => ({
@@ -106,14 +110,17 @@ export function toNodes(contents: ParsedNode | null, { source, text, origin }: I
 
   function convert(node: ParsedNode, depth: number): Node {
     if (isAlias(node)) return resolve(node, depth)
-    if (node.tag && !CORE_TAG.test(node.tag)) {
+    const intrinsic = node.tag && isTemplate() && intrinsicKey(node.tag)
+    const tagged = (inner: Node) =>
+      intrinsic ? mappingNode(new Map([[intrinsic, inner]]), inner.value) : inner
+    if (node.tag && !intrinsic && !CORE_TAG.test(node.tag)) {
       const message = 'YAML reads the `!` before this as a type tag. Quote the value, with the `!`.'
       problems.push(error(rangeOf(node), message))
     }
-    if (!node.anchor) return build(node, depth)
+    if (!node.anchor) return tagged(build(node, depth))
     const outside = { expansion, deepest }
     deepest = depth
-    const built = build(node, depth)
+    const built = tagged(build(node, depth))
     const size = 1 + node.range[1] - node.range[0] + expansion - outside.expansion
     anchors.set(node.anchor, { node: built, size, height: deepest - depth })
     deepest = Math.max(deepest, outside.deepest)

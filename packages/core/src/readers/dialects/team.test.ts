@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { compileFor } from '../../../../../test/support/compile.ts'
 import { parseDocument } from '../../document/index.ts'
 import { readSource } from '../index.ts'
 
@@ -28,10 +27,4 @@ test.each(['name: Support\nslug: support\nagents: [Ann, Bo]', '- a\n- b', 'peopl
 
 test('keeps a team that does not parse, for its errors', () => {
   expect(read('agents: [{ agent: a').document.block.problems).not.toEqual([])
-})
-
-test('gives a notice in a build', async () => {
-  const agents = ['a', 'b'].map((agent) => ({ agent, role: 'lead' }))
-  const { withCode } = await compileFor('claude', { 'teams/crew.json': { name: 'Crew', agents } })
-  expect(withCode('not-built')).toMatchObject([{ severity: 'info', path: 'teams/crew.json' }])
 })

@@ -42,7 +42,7 @@ function adapt(service: CloudService, job: Job<Extension>, name: string) {
         ...soulsFor(job, undefined),
         ...(extension.kind === 'agent' ? soulsFor(job, extension.id) : []),
       ])
-      service.emitAgent(job as Job<CloudAgent>, name)
+      service.emitAgent(job, name)
       return
     case 'soul':
       if (extension.files?.some(({ path }) => path.includes('/')) !== true) take(job, 'files')

@@ -1,0 +1,65 @@
+// Microsoft 365 reads `[[key]]` as a translation and its toolkit `${{NAME}}` as a variable.
+import type { DataPath } from '../../../model/data.ts'
+import { isOwnDialect, report, type Job } from '../../job.ts'
+import { count } from '../../limits.ts'
+
+export const PARAMETER = /\$\{\{ *([A-Za-z_]\w*) *\}\}/g
+
+/** A placeholder for what only the user knows. */
+export function parameter(name: string): string {
+  return `\${{${name.toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')}}}`
+}
+
+/** Neither syntax has an escape. A full-width character reads the same and keeps the length. */
+function defuse(job: Job, field: DataPath, text: string, brackets: RegExp): string {
+  const safe = text
+    .replace(brackets, (bracket) => (bracket === '[' ? '［' : '］'))
+    .replace(PARAMETER, (match) => (isOwnDialect(job) ? match : `＄${match.slice(1)}`))
+  if (safe !== text) {
+    report(job, {
+      code: 'degraded',
+      field,
+      topic: 'placeholder syntax neutralised',
+      message: `${job.platform.title} would take "[[", "]]" or "\${{" here for a placeholder, so one character of each is written in its full-width form.`,
+    })
+  }
+  return safe
+}
+
+/** The shell's `[[ -f x ]]` is no key, and stays. */
+export function literalInstruction(job: Job, text: string): string {
+  const lines = text.replace(/\r\n?|[\u2028\u2029]/g, '\n')
+  return defuse(job, ['body', 0], lines, /^\[(?=\[)|\[(?=\[[A-Za-z_]\w*\]\])|(?<=\])\]$/g)
+}
+
+export function literalLine(job: Job, field: string, text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim()
+  if (isOwnDialect(job) && /^\[\[\w+\]\]$/.test(line)) return line
+  return defuse(job, [field], line, /\[(?=\[)|(?<=\])\]/g)
+}
+
+export function clip(text: string, max: number): string {
+  if (text.length <= max) return text
+  return `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+export function clipAndReport(job: Job, field: string, text: string, max: number): string {
+  if (text.length > max) {
+    report(job, {
+      code: 'degraded',
+      field: [field],
+      topic: `${field} shortened`,
+      message: `${job.platform.title} allows ${count(max)} characters for the ${field}, so it is shortened.`,
+    })
+  }
+  return clip(text, max)
+}
+
+export function leaveOut(job: Job, field: DataPath, what: string, reason: string) {
+  report(job, {
+    code: 'dropped-field',
+    field,
+    topic: `some ${field[0] === 'integrations' ? 'tools' : String(field[0])} omitted`,
+    message: `${what} is left out: ${reason}.`,
+  })
+}

@@ -1,0 +1,58 @@
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { compileFor } from '../support/compile.ts'
+import { FULL_PROJECT } from '../support/full-agent.ts'
+import { compileCorpus, CORPUS } from './sources.ts'
+import { vendorPackage } from './vendors.ts'
+
+const vendor = vendorPackage('@microsoft/app-manifest', '1.1.2')
+
+function checker(schema) {
+  const Ajv = vendor.require('ajv-draft-04')
+  const ajv = new Ajv({ strict: false, allErrors: true, unicodeRegExp: false })
+  vendor.require('ajv-formats')(ajv)
+  const validate = ajv.compile(
+    vendor.require(path.join(vendor.folder, 'build/json-schemas', schema)),
+  )
+  return (data) => (validate(data) ? [] : validate.errors)
+}
+
+const appFaults = checker('teams/v1.24/MicrosoftTeams.schema.json')
+const agentFaults = checker('copilot/declarative-agent/v1.8/schema.json')
+const pluginFaults = checker('copilot/plugin/v2.4/schema.json')
+
+/** Follows every reference from each app manifest, and returns how many there are. */
+function checkPackages({ artifacts, diagnostics }) {
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([])
+  const files = new Map(artifacts.map((file) => [file.path, Buffer.from(file.content)]))
+  const manifests = [...files.keys()].filter((file) => file.endsWith('/manifest.json'))
+  for (const manifest of manifests) {
+    const open = (file) => files.get(path.posix.join(manifest, '..', file))
+    const json = (file) => JSON.parse(open(file).toString())
+    const app = json('manifest.json')
+    expect(appFaults(app), manifest).toEqual([])
+    for (const icon of Object.values(app.icons))
+      expect(open(icon).toString('latin1', 1, 4)).toBe('PNG')
+    const agent = json(app.copilotAgents.declarativeAgents[0].file)
+    expect(agentFaults(agent), manifest).toEqual([])
+    expect(agent.instructions).toBeTruthy()
+    for (const { file } of agent.actions ?? []) expect(pluginFaults(json(file)), file).toEqual([])
+    for (const { file } of agent.capabilities?.flatMap((each) => each.files ?? []) ?? [])
+      expect(open(file), file).toBeDefined()
+  }
+  return manifests.length
+}
+
+test('the schema refuses a long instruction and an unknown key', () => {
+  const agent = { version: 'v1.8', name: 'a', description: 'b' }
+  expect(agentFaults({ ...agent, instructions: 'x'.repeat(8001) })).not.toEqual([])
+  expect(agentFaults({ ...agent, system_prompt: 'x' })).not.toEqual([])
+})
+
+test('an agent that uses every field', async () => {
+  expect(checkPackages(await compileFor('m365', FULL_PROJECT))).toBe(1)
+})
+
+test.runIf(CORPUS)("OpenClaw's skills", async () => {
+  expect(checkPackages(await compileCorpus('m365'))).toBe(50)
+})

@@ -1,0 +1,39 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { compile } from '../../packages/core/src/public.ts'
+import { filesOf, projectOf } from '../support/ir.ts'
+import { copySources, errorsIn } from '../support/sources.ts'
+
+const PLATFORMS = ['openclaw', 'claude', 'm365', 'bedrock', 'vertex']
+const corpus = (name) => path.join(process.env.TEST_CORPUS, name)
+const EVERYWHERE = { include: '.' }
+
+test.each(PLATFORMS)(
+  '%s output gives itself again, directly and through the IR',
+  async (target) => {
+    const first = await filesOf(copySources(corpus('openclaw')), target)
+    expect(Object.keys(first).length).toBeGreaterThanOrEqual(
+      fs.readdirSync(corpus('openclaw')).length - 2,
+    )
+    const deployed = projectOf(first)
+    expect(await filesOf(deployed, target, EVERYWHERE)).toEqual(first)
+    const documents = projectOf(await filesOf(deployed, 'ir', EVERYWHERE))
+    expect(await filesOf(documents, target)).toEqual(first)
+  },
+)
+
+const SAMPLES = fs.existsSync(corpus('agentshift'))
+  ? fs.readdirSync(corpus('agentshift')).filter((name) => name !== 'LICENSE')
+  : []
+
+test.each(SAMPLES)("AgentShift's %s builds for all five platforms", async (name) => {
+  const root = copySources(corpus(`agentshift/${name}`))
+  const options = { ...EVERYWHERE, overflow: 'knowledge' }
+  const result = await compile({ root, targets: PLATFORMS, ...options })
+  expect(errorsIn(result)).toEqual([])
+  expect(new Set(result.artifacts.flatMap(({ targets }) => targets))).toEqual(new Set(PLATFORMS))
+  const target = PLATFORMS.find((id) => name.endsWith(id)) ?? 'openclaw'
+  const documents = projectOf(await filesOf(root, 'ir', options))
+  expect(await filesOf(documents, target)).toEqual(await filesOf(root, target, options))
+})
