@@ -64,8 +64,10 @@ async function bundle(files, target) {
   }
 }
 
-function lostFrom(files) {
+function lostFrom(files, target) {
   const text = files
+    // Elsewhere it is copied as any other file of a skill, and schedules nothing.
+    .filter(([name]) => target === 'openclaw' || !name.includes('jobs.json'))
     .flat()
     .map((part) => Buffer.from(part).toString())
     .join('\n')
@@ -85,7 +87,7 @@ export async function survivalRows() {
     const documents = await bundle(await bundle(source, from), 'ir')
     const row = [`\`${from}\``]
     for (const to of PLATFORMS) {
-      const lost = lostFrom(await bundle(documents, to))
+      const lost = lostFrom(await bundle(documents, to), to)
       row.push(lost.length === 0 ? 'all' : `all but ${lost.join(', ')}`)
     }
     rows.push(row)

@@ -7,19 +7,28 @@ import { vendorPackage } from './vendors.ts'
 
 const vendor = vendorPackage('@microsoft/app-manifest', '1.1.2')
 
-function checker(schema) {
+function checker(schema, amend = (same) => same) {
   const Ajv = vendor.require('ajv-draft-04')
   const ajv = new Ajv({ strict: false, allErrors: true, unicodeRegExp: false })
   vendor.require('ajv-formats')(ajv)
   const validate = ajv.compile(
-    vendor.require(path.join(vendor.folder, 'build/json-schemas', schema)),
+    amend(structuredClone(vendor.require(path.join(vendor.folder, 'build/json-schemas', schema)))),
   )
   return (data) => (validate(data) ? [] : validate.errors)
 }
 
 const appFaults = checker('teams/v1.24/MicrosoftTeams.schema.json')
 const agentFaults = checker('copilot/declarative-agent/v1.8/schema.json')
-const pluginFaults = checker('copilot/plugin/v2.4/schema.json')
+const PLUGIN = 'copilot/plugin/v2.4/schema.json'
+const apiFaults = checker(PLUGIN)
+// The schema prescribes a bare `url` for an MCP server whose tools are discovered, and its `oneOf`
+// then refuses that for also fitting OpenAPI. So such a plugin is held to the MCP branch.
+const mcpFaults = checker(PLUGIN, (schema) => {
+  schema.$defs.runtime.properties.spec = { $ref: '#/$defs/mcp-execution-spec' }
+  return schema
+})
+const pluginFaults = (plugin) =>
+  (plugin.runtimes[0].type === 'RemoteMCPServer' ? mcpFaults : apiFaults)(plugin)
 
 /** Follows every reference from each app manifest, and returns how many there are. */
 function checkPackages({ artifacts, diagnostics }) {

@@ -84,11 +84,14 @@ test.runIf(CORPUS)('the OpenClaw skills fit the protos', async () => {
   expectValid(await compileCorpus('vertex'), 50)
 })
 
-test.runIf(CORPUS)("AgentShift's agents fit the protos", async () => {
-  const root = makeProject()
-  for (const name of ['vertex', 'github-to-vertex'])
-    fs.cpSync(path.join(CORPUS, 'agentshift', name), path.join(root, 'agents', name), {
-      recursive: true,
-    })
-  expectValid(await compile({ root, targets: ['vertex'] }), 2)
-})
+test.runIf(CORPUS && fs.existsSync(path.join(CORPUS, 'agentshift')))(
+  "AgentShift's agents fit the protos",
+  async () => {
+    const root = makeProject()
+    for (const name of ['vertex', 'github-to-vertex'])
+      fs.cpSync(path.join(CORPUS, 'agentshift', name), path.join(root, 'agents', name), {
+        recursive: true,
+      })
+    expectValid(await compile({ root, targets: ['vertex'] }), 2)
+  },
+)

@@ -23,17 +23,18 @@ test.each(PLATFORMS)(
   },
 )
 
+const MAIN_FILE = /(?:agent\.json|cloudformation\.yaml|\.md)$/
 const SAMPLES = fs.existsSync(corpus('agentshift'))
-  ? fs.readdirSync(corpus('agentshift')).filter((name) => name !== 'LICENSE')
+  ? fs.readdirSync(corpus('agentshift'), { recursive: true }).filter((file) => MAIN_FILE.test(file))
   : []
 
 test.each(SAMPLES)("AgentShift's %s builds for all five platforms", async (name) => {
-  const root = copySources(corpus(`agentshift/${name}`))
-  const options = { ...EVERYWHERE, overflow: 'knowledge' }
+  const root = copySources(corpus('agentshift'))
+  const options = { include: name, overflow: 'knowledge' }
   const result = await compile({ root, targets: PLATFORMS, ...options })
   expect(errorsIn(result)).toEqual([])
   expect(new Set(result.artifacts.flatMap(({ targets }) => targets))).toEqual(new Set(PLATFORMS))
-  const target = PLATFORMS.find((id) => name.endsWith(id)) ?? 'openclaw'
+  const target = PLATFORMS.find((id) => path.dirname(name).endsWith(id)) ?? 'openclaw'
   const documents = projectOf(await filesOf(root, 'ir', options))
   expect(await filesOf(documents, target)).toEqual(await filesOf(root, target, options))
 })

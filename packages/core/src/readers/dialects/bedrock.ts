@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import { defined, type Data } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import type { Agent } from '../../model/extension.ts'
+import type { IrKnowledge } from '../../model/ir.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { OVERFLOW_FILE, rejoin } from '../../model/overflow.ts'
 import { hasSignature } from '../../model/signatures.ts'
@@ -68,6 +69,12 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     faults.push({ range, message })
   }
   const overflow = sibling(`knowledge/${OVERFLOW_FILE}`)?.text
+  const hasUploads =
+    'KnowledgeBucket' in dataOf(template.Resources) &&
+    (overflow === undefined || files?.list(beside('knowledge')).length !== 1)
+  const uploads: IrKnowledge[] = hasUploads
+    ? [{ name: 'knowledge', kind: 'directory', path: 'knowledge' }]
+    : []
   const topics = some(topicsOf(template))
   const keys = {
     ...{ description: 'Description', model: 'FoundationModel' },
@@ -85,7 +92,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     platform: 'bedrock',
     model: textIn(template, agent.FoundationModel),
     integrations: some(toolsOf(agent.ActionGroups)),
-    knowledge: some(knowledgeOf(template, agent.KnowledgeBases)),
+    knowledge: some([...uploads, ...knowledgeOf(template, agent.KnowledgeBases)]),
     triggers: some(triggersOf(template)),
     constraints: topics && { topic_restrictions: topics },
     overrides: filled(overrides) && {

@@ -84,10 +84,12 @@ function pluginFor(job: Job, placed: PlacedTool, id: string): Data {
     const what = `The parameter list of "${tool.name}"`
     leaveOut(job, ['integrations', index, 'parameters'], what, 'its server states its own')
   }
+  // A `url` alone also fits an MCP server's spec, and the schema wants exactly one to fit.
+  const located = tool.kind === 'mcp' ? { url } : { url, progress_style: 'None' }
   const runtime = {
     type: tool.kind === 'mcp' ? 'RemoteMCPServer' : 'OpenApi',
     auth: authOf(job, placed, id),
-    spec: isFunction ? { api_description: describeFunction(tool, id, name, description) } : { url },
+    spec: isFunction ? { api_description: describeFunction(tool, id, name, description) } : located,
     run_for_functions: [isFunction ? name : '*'],
   }
   return {
