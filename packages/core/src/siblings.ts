@@ -6,16 +6,18 @@ import type { Siblings } from './model/source.ts'
 
 /** Lets a reader see the other files of its definition. A link out of the project is not followed. */
 export function siblingsIn(tree: Tree): Siblings {
-  const list = (folder: string) =>
+  const listing = (wanted: 'file' | 'folder') => (folder: string) =>
     tree
       .list(folder)
       .filter(
         ({ type, link }) =>
-          type === 'file' && (!link || isInside(link, fs.realpathSync(tree.absolute('')))),
+          type === wanted && (!link || isInside(link, fs.realpathSync(tree.absolute('')))),
       )
       .map(({ path }) => path)
+  const list = listing('file')
   return {
     list,
+    folders: listing('folder'),
     read: (path) =>
       list(parentOf(path)).includes(path)
         ? parseDocument(path, decodeText(fs.readFileSync(tree.absolute(path))))

@@ -11,7 +11,9 @@ const agent = (): Kind => 'agent'
 
 export const SIGNATURES = {
   ir: {
-    marks: [/^(?:\{\s*| {0,4}|\t)["']?ir_version["']?\s*:|[{,]\s*"ir_version"\s*:/m],
+    marks: [
+      /^(?:\{\s*| {0,4}|\t)["']?ir_version["']?\s*:|[{,]\s*"ir_version"\s*:|^["']?persona["']?\s*:\s+system_prompt\s*:|"persona"\s*:\s*\{\s*"system_prompt"/m,
+    ],
     kind: agent,
   },
   vertex: { marks: [/^\s*\{/, /"displayName"\s*:/, /"goal"\s*:/], kind: agent },

@@ -50,6 +50,7 @@ export interface Attachment {
 export interface Siblings {
   /** The paths of the files directly in a folder. */
   list: (folder: string) => string[]
+  folders: (folder: string) => string[]
   read: (path: string) => Document | undefined
 }
 

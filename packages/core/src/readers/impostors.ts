@@ -5,7 +5,7 @@ import { isMarkdown, peek } from './definition.ts'
 import { opening } from './summary.ts'
 
 const ABOUT_THE_FOLDER =
-  /^(?:README|MEMORY|CHANGELOG|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.md$/
+  /^(?:README|MEMORY|CHANGELOG|DEPLOY|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.md$/
 const PLACEHOLDER = /^(?:<[^>]+>|\{\{.+\}\})$/
 
 /** Whether the name alone, such as `README.md`, shows that a file is no definition. */
@@ -30,6 +30,8 @@ export function impostorReason(document: Document, placement: Placement): string
   if (/(?:^|\/)_?templates\/[^/]*template[^/]*$/i.test(path)) {
     return 'it is a template. If it is a definition, give it frontmatter.'
   }
+  if (/\/knowledge\//.test(path))
+    return 'it is knowledge, which goes with the source that names it.'
   if (placement.kind === 'agent' && !/\.agent\.md$/i.test(file) && !addressesModel(document)) {
     return 'it has no frontmatter. If it is an agent, add some with a "name" and a "description".'
   }

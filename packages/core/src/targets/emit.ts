@@ -13,6 +13,7 @@ import { reportLeftovers } from './leftovers.ts'
 import type { Platform } from './platform.ts'
 import { loads } from './sharing/instructions.ts'
 import { chooseFolders } from './sharing/skill-folders.ts'
+import { viewFor } from './view.ts'
 
 export interface Emitted {
   pieces: Piece[]
@@ -74,7 +75,7 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
       excluded.push(tree.platform)
       continue
     }
-    const job = startJob(tree, extension)
+    const job = startJob(tree, viewFor(extension, tree.platform))
     const request = adapt(job, name)
     if (request) requests.push(request)
     else native.push(job)

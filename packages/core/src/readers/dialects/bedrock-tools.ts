@@ -30,7 +30,7 @@ function functionTool({ Name, Description, Parameters }: Data): IrTool {
 }
 
 function operationTools(api: Data): IrTool[] {
-  const endpoint = text(listOf(api.servers)[0]?.url)
+  const server = text(listOf(api.servers)[0]?.url)
   return Object.entries(dataOf(api.paths)).flatMap(([path, item]) =>
     METHODS.filter((method) => isData(dataOf(item)[method])).map((method) => {
       const operation = dataOf(dataOf(item)[method])
@@ -45,7 +45,7 @@ function operationTools(api: Data): IrTool[] {
         name,
         description: text(operation.description) ?? text(operation.summary) ?? name,
         kind: 'openapi',
-        endpoint,
+        endpoint: server && server.replace(/\/$/, '') + path,
         parameters: isData(schema) ? schema : objectSchema(fields),
       })
     }),

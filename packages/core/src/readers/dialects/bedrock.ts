@@ -3,12 +3,12 @@ import { posix } from 'node:path'
 import { defined, type Data } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import type { Agent } from '../../model/extension.ts'
-import type { IrKnowledge } from '../../model/ir.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { OVERFLOW_FILE, rejoin } from '../../model/overflow.ts'
 import { hasSignature } from '../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../model/source.ts'
 import { filled, isMarkdown } from '../definition.ts'
+import { uploadedKnowledge } from '../knowledge.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
 import { fromApi } from './bedrock-api.ts'
@@ -69,12 +69,6 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     faults.push({ range, message })
   }
   const overflow = sibling(`knowledge/${OVERFLOW_FILE}`)?.text
-  const hasUploads =
-    'KnowledgeBucket' in dataOf(template.Resources) &&
-    (overflow === undefined || files?.list(beside('knowledge')).length !== 1)
-  const uploads: IrKnowledge[] = hasUploads
-    ? [{ name: 'knowledge', kind: 'directory', path: 'knowledge' }]
-    : []
   const topics = some(topicsOf(template))
   const keys = {
     ...{ description: 'Description', model: 'FoundationModel' },
@@ -92,7 +86,10 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     platform: 'bedrock',
     model: textIn(template, agent.FoundationModel),
     integrations: some(toolsOf(agent.ActionGroups)),
-    knowledge: some([...uploads, ...knowledgeOf(template, agent.KnowledgeBases)]),
+    knowledge: some([
+      ...uploadedKnowledge(document.path, files),
+      ...knowledgeOf(template, agent.KnowledgeBases),
+    ]),
     triggers: some(triggersOf(template)),
     constraints: topics && { topic_restrictions: topics },
     overrides: filled(overrides) && {
@@ -104,6 +101,8 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     Object.keys(each),
   )
   const losses = [
+    extension.integrations?.some(({ kind }) => kind !== 'builtin') &&
+      "On Bedrock a tool's Lambda function holds its credentials, so the tools have none elsewhere.",
     resourcesOf(template, 'Bedrock::Agent').length > 1 &&
       `Of this template's agents only "${id}" is converted. Give the others a template each.`,
     Boolean(agent.AgentCollaborators) && 'Collaborators stay on Bedrock. Name them in a team.',

@@ -50,12 +50,15 @@ function restoredFields(data: Data, ours: Data, others: Data): Data {
   }
 }
 
+/** Also one whose `ir_version` is misspelt, so that the mistake is reported. */
+const isIr = (data: Data) => 'ir_version' in data || 'system_prompt' in mapping(data.persona)
+
 export const ir: Reader = {
   kinds: ['agent'],
   recognizes: (document) =>
     !isMarkdown(document) &&
     hasSignature(document.text, 'ir') &&
-    (document.block?.data === undefined || 'ir_version' in mapping(document.block.data)),
+    (document.block?.data === undefined || isIr(mapping(document.block.data))),
   read(document, placement) {
     const block = document.block!
     const data = mapping(block.data)

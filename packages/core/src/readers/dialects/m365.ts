@@ -115,11 +115,18 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
   const attachments = unique(filesNamedIn([manifest, rest.worker_agents, ...plugins.values()])).map(
     (path) => ({ paths: [beside(path)], as: path }),
   )
+  const losses = (extension.integrations ?? [])
+    .filter(({ auth }) => auth)
+    .map(({ name }) => ({
+      range: header.locate(['actions'])?.key ?? firstLine(document),
+      message: `The credentials of "${name}" are in Microsoft's vault, so it has none elsewhere.`,
+    }))
   return {
     document,
     placement,
     extension,
     header,
+    losses,
     attachments: [...attachments, ...knowledgeFiles(document.path, files)],
   }
 }

@@ -2,7 +2,6 @@
 import { defined, isData, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Agent } from '../../model/extension.ts'
-import type { IrKnowledge } from '../../model/ir.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { OVERFLOW_FILE, rejoin } from '../../model/overflow.ts'
 import { childOf, nameOf, parentOf } from '../../model/paths.ts'
@@ -10,6 +9,7 @@ import { hasSignature } from '../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../model/source.ts'
 import { agentResource, FILES_STORE, KNOWLEDGE_FOLDER, toolStep } from '../../model/vertex.ts'
 import { filled, isMarkdown } from '../definition.ts'
+import { uploadedKnowledge } from '../knowledge.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
 import { opening } from '../summary.ts'
@@ -49,7 +49,7 @@ const READ_KEYS = [
   'playbookType',
   'llmModelSettings',
 ]
-const ALONE: Siblings = { list: () => [], read: () => undefined }
+const ALONE: Siblings = { list: () => [], folders: () => [], read: () => undefined }
 
 const keeping = (data: Data, isKept: (key: string) => boolean) =>
   Object.fromEntries(Object.entries(data).filter(([key]) => isKept(key)))
@@ -120,17 +120,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
   const language = textOf(agent?.defaultLanguageCode)
   const tools = readTools(resources.filter((each) => storeOf(each) !== FILES_STORE))
   const jobs = readJobs(beside('scheduler.json', true), id, language)
-  const local = files
-    .list(home)
-    .map(nameOf)
-    .filter((name) => name !== OVERFLOW_FILE)
-    .map((name): IrKnowledge => ({
-      name: toKebabCase(name) || name,
-      kind: 'file',
-      path: childOf(KNOWLEDGE_FOLDER, name),
-      load_mode: 'indexed',
-    }))
-  const knowledge = [...local, ...tools.knowledge]
+  const knowledge = [...uploadedKnowledge(document.path, files), ...tools.knowledge]
   const base = agentResource(title ?? id, description, language)
   const own = defined({
     ...(isPlaybook ? keeping(data, isOwnKey) : {}),
@@ -168,6 +158,12 @@ function read(document: Document, placement: Placement, files: Siblings): Source
     placement,
     extension,
     header: { data: {}, locate: () => undefined, understood: [], faults },
+    losses: tools.knowledge
+      .filter(({ path }) => path?.startsWith('@@'))
+      .map(({ name, path }) => ({
+        range: firstLine(document),
+        message: `Only Vertex AI fills in ${path}. Elsewhere, say where the knowledge "${name}" is.`,
+      })),
     attachments: [{ paths: [home], as: KNOWLEDGE_FOLDER, except: isOverflow }],
   }
 }

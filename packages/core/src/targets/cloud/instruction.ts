@@ -6,7 +6,7 @@ import { report, type Job } from '../job.ts'
 import { count, limitFor, sizeOf } from '../limits.ts'
 import type { Limit } from '../platform.ts'
 import { renderBody } from '../prompt/body.ts'
-import { composePrompt } from '../prompt/sections.ts'
+import { composePrompt, languageLine } from '../prompt/sections.ts'
 import { paragraphs } from '../syntax/markdown.ts'
 import type { CloudAgent } from './platform.ts'
 
@@ -66,6 +66,8 @@ export function instructionFor(job: Job<CloudAgent>, documented: Limit): Instruc
   reportPermissionMode(job)
   const limits = job.notes.slice(before)
   const text = composePrompt(job, renderBody(job, {})) || `${extension.description}\n`
+  const language = extension.language && languageLine(extension.language)
+  if (language && text.includes(language)) limits.push(language)
   const size = sizeOf(text, limit)
   if (size <= limit.max) return { text }
 

@@ -30,6 +30,10 @@ export function parameterLine(parameter: Parameter): string {
   return `${code(name)}${details}${description ? `: ${description}` : ''}`
 }
 
+export function languageLine(tag: string): string {
+  return `Answer in the language with the tag ${code(tag)}, unless asked not to.`
+}
+
 function parameters(list: Parameter[]): string {
   return bullets(list.map(parameterLine))
 }
@@ -84,10 +88,7 @@ function fieldSections(job: Job): (string | undefined)[] {
       tell('projectFiles', (files) => shipProjectFiles(job, files)),
     ),
     section('Tone', tell('personality', String)),
-    tell(
-      'language',
-      (tag) => `Answer in the language with the tag ${code(tag)}, unless asked not to.`,
-    ),
+    tell('language', languageLine),
     section('Requirements', bullets(requirements(tell, needs))),
     section('Guardrails', bullets(guardrailLines(fields.constraints))),
   ]

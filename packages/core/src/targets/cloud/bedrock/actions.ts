@@ -51,11 +51,12 @@ function apiSchema(stack: Stack, { description, endpoint, parameters }: IrTool, 
     requestBody: { required: true, content: json(parameters) },
     responses: { 200: { description: 'The result', content: json({ type: 'object' }) } },
   }
+  const url = endpoint && URL.canParse(endpoint) ? new URL(endpoint) : undefined
   const document = {
     openapi: '3.0.0',
     info: { title: name, version: '1.0.0' },
-    servers: endpoint ? [{ url: endpoint }] : undefined,
-    paths: { [`/${name}`]: { post } },
+    servers: url && [{ url: url.origin }],
+    paths: { [url?.pathname ?? `/${name}`]: { post } },
   }
   return { Payload: JSON.stringify(document) }
 }

@@ -34,7 +34,10 @@ export function describeKnowledge(job: Job<CloudAgent>, files: Asset[]) {
       leaveOut(job, field, `The knowledge "${name}"`, reason)
       continue
     }
-    if (description) lines.push(`${name} (${code(path)}): ${oneLine(description)}`)
+    if (description)
+      lines.push(
+        `${name} (${code(kind === 'file' ? embeddedPath(path) : path)}): ${oneLine(description)}`,
+      )
     if (load_mode !== 'always') continue
     report(job, {
       code: 'degraded',

@@ -69,7 +69,7 @@ function pluginFor(job: Job, placed: PlacedTool, id: string): Data {
   const { tool, index } = placed
   const description = literalLine(job, 'integrations', tool.description || tool.name)
   const name = tool.name.replace(/\W/g, '_')
-  const isFunction = tool.kind === 'function'
+  const isFunction = tool.kind === 'function' || (tool.kind === 'openapi' && !!tool.parameters)
   const address = parameter(`${id}_${isFunction ? 'HOST' : 'OPENAPI_ADDRESS'}`)
   const url = isHttps(tool.endpoint) ? new URL(tool.endpoint).href : `https://${address}`
   if (!isHttps(tool.endpoint)) {
