@@ -85,7 +85,10 @@ export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'h
     return entry !== undefined && (rest.length === 0 || has(entry.path, rest.join('/')))
   }
 
-  return { absolute, relative, isLeftOut, list, walk, has, diagnostics }
+  const read = (file: string) => fs.readFileSync(absolute(file))
+  const exists = (file: string) => fs.existsSync(absolute(file))
+
+  return { read, exists, absolute, relative, isLeftOut, list, walk, has, diagnostics }
 }
 
 /** Sockets, pipes and devices are neither files nor folders; reading one could hang. */
