@@ -1,3 +1,4 @@
+import type { Cache } from './cache.ts'
 import { prepare, type Compilation } from './compile.ts'
 import { checkFreshness, type Freshness } from './freshness.ts'
 import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
@@ -38,6 +39,6 @@ export async function write(compilation: Compilation): Promise<BuildResult> {
 }
 
 /** One run from the command line, where paths and targets narrow the project's own. */
-export function build(options: Options): Promise<BuildResult> {
-  return write(prepare(options, { isPartial: true }))
+export function build(options: Options, cache?: Cache): Promise<BuildResult> {
+  return write(prepare(options, { isPartial: true, cache }))
 }

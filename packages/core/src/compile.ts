@@ -1,4 +1,5 @@
 // The pipeline: options, sources, targets. Nothing here writes.
+import type { Cache } from './cache.ts'
 import { resolveConfig, type Run } from './config/index.ts'
 import { readEarlier } from './earlier.ts'
 import { renderIrTargets } from './ir-targets.ts'
@@ -7,6 +8,7 @@ import { loadProject } from './load.ts'
 import type { Artifact, Output, Provenance } from './model/artifact.ts'
 import { compareText } from './model/data.ts'
 import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
+import type { Project } from './model/extension.ts'
 import type { Config, Options } from './model/options.ts'
 import { toArtifacts, type Job } from './output/index.ts'
 import { selectOutputs, skippedOwners, sourceScope, targetScope } from './scope.ts'
@@ -18,13 +20,19 @@ export interface Compilation {
   /** Absent when the options are wrong. */
   config?: Config
   sources: SourceSummary[]
+  /** Absent when the options are wrong. */
+  project?: Project
   outputs: Output[]
+  /** All that could be rendered, also when the build fails. */
+  rendered: Output[]
   diagnostics: Diagnostic[]
   failed: boolean
   /** What to write in which folder. */
   jobs: () => Job[]
   /** Absolute paths of the folders that hold sources. */
   watch: string[]
+  /** Absolute paths of the files that were read. */
+  inputs: () => string[]
 }
 
 export interface CompileResult {
@@ -41,10 +49,17 @@ export function byPlace(a: Diagnostic, b: Diagnostic): number {
   )
 }
 
-export function prepare(options: Options = {}, run: Run = {}): Compilation {
+export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}): Compilation {
   const { root, config, diagnostics: mistakes } = resolveConfig(options, run)
   if (!config) {
-    const nothing = { sources: [], outputs: [], watch: [], jobs: () => [] }
+    const nothing = {
+      sources: [],
+      outputs: [],
+      rendered: [],
+      watch: [],
+      inputs: () => [],
+      jobs: () => [],
+    }
     return { root, ...nothing, diagnostics: mistakes, failed: true }
   }
 
@@ -92,7 +107,10 @@ export function prepare(options: Options = {}, run: Run = {}): Compilation {
     root,
     config,
     sources,
+    project: loaded.project,
     outputs,
+    rendered: rendered.outputs,
+    inputs: loaded.inputs,
     diagnostics,
     failed,
     jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside }),

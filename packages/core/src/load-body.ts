@@ -1,5 +1,4 @@
 // A full manifest's body is a file of its own.
-import fs from 'node:fs'
 import { unreadable, type Tree } from './discover/tree.ts'
 import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
 import type { Diagnostic } from './model/diagnostic.ts'
@@ -14,7 +13,7 @@ export function withBodyFile(
 ): Extension {
   let bytes: Uint8Array
   try {
-    bytes = fs.readFileSync(tree.absolute(path))
+    bytes = tree.read(path)
   } catch (error) {
     diagnostics.push(unreadable(path, error))
     return extension

@@ -1,4 +1,3 @@
-import fs from 'node:fs'
 import { checkSource } from './checks/index.ts'
 import { checkContext } from './context.ts'
 import { readAssets } from './discover/assets.ts'
@@ -18,7 +17,7 @@ import type { Config } from './model/options.ts'
 import { parentOf } from './model/paths.ts'
 import type { Source } from './model/source.ts'
 import { withPluginFiles } from './plugin-files.ts'
-import { hasReader, readSource } from './readers/index.ts'
+import { readSource } from './readers/index.ts'
 import { siblingsIn } from './siblings.ts'
 
 export interface LoadedProject {
@@ -34,6 +33,8 @@ export interface LoadedProject {
   isChosen: (path: string) => boolean
   /** Absolute folders. */
   watch: string[]
+  /** Absolute files. */
+  inputs: () => string[]
 }
 
 /** Finds, reads, checks and links the sources. `generated` is our own output, never a source. */
@@ -51,7 +52,6 @@ export function loadProject(
 
   for (const candidate of candidates) {
     const { path, placement } = candidate
-    if (!hasReader(placement.kind)) continue
     const { extension, diagnostics: own } = loadFile(candidate, tree, context)
     diagnostics.push(...own)
     if (hasErrors(own)) {
@@ -85,6 +85,7 @@ export function loadProject(
     companions,
     isChosen,
     watch: folders.map(tree.absolute),
+    inputs: () => [...tree.inputs].map(tree.absolute),
   }
 }
 
@@ -95,7 +96,7 @@ function loadFile(
 ): { extension?: Extension; diagnostics: Diagnostic[] } {
   let bytes: Uint8Array
   try {
-    bytes = fs.readFileSync(tree.absolute(path))
+    bytes = tree.read(path)
   } catch (error) {
     return { diagnostics: [unreadable(path, error)] }
   }

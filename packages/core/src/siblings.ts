@@ -20,7 +20,7 @@ export function siblingsIn(tree: Tree): Siblings {
     folders: listing('folder'),
     read: (path) =>
       list(parentOf(path)).includes(path)
-        ? parseDocument(path, decodeText(fs.readFileSync(tree.absolute(path))))
+        ? parseDocument(path, decodeText(tree.read(path)))
         : undefined,
   }
 }

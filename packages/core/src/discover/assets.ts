@@ -35,7 +35,7 @@ export function readAssets(
   const add = (source: string, path: string, except?: Attachment['except']) => {
     try {
       const file = tree.absolute(source)
-      const content = fs.readFileSync(file)
+      const content = tree.read(source)
       const asset = { path, content, executable: (fs.statSync(file).mode & 0o100) !== 0 }
       if (!except?.(asset)) files.set(path, asset)
     } catch (error) {

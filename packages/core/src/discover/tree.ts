@@ -85,10 +85,15 @@ export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'h
     return entry !== undefined && (rest.length === 0 || has(entry.path, rest.join('/')))
   }
 
-  const read = (file: string) => fs.readFileSync(absolute(file))
+  const inputs = new Set<string>()
+  function read(file: string): Buffer {
+    inputs.add(file)
+    return fs.readFileSync(absolute(file))
+  }
+
   const exists = (file: string) => fs.existsSync(absolute(file))
 
-  return { read, exists, absolute, relative, isLeftOut, list, walk, has, diagnostics }
+  return { inputs, read, exists, absolute, relative, isLeftOut, list, walk, has, diagnostics }
 }
 
 /** Sockets, pipes and devices are neither files nor folders; reading one could hang. */
