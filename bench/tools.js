@@ -1,0 +1,81 @@
+// Each tool's project: `{ root, args, watchArgs, inputs, sourceFile, copies }`.
+// `inputs` are the root's entries that are not output; each source must reach `copies` files.
+import { execSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { remove, write } from './files.js'
+import { outputOf } from './output.js'
+import { foldersOf, pathOf, writeSources } from './sources.js'
+
+export const REPOSITORY = path.dirname(import.meta.dirname)
+export const RULESYNC_VERSION = '17.0.0'
+export const TARGETS = ['claude', 'codex', 'copilot', 'cursor', 'opencode', 'gemini']
+
+/** rulesync has no Gemini CLI; Antigravity is its nearest. */
+const RULESYNC_CONFIG = {
+  targets: ['claudecode', 'codexcli', 'copilot', 'cursor', 'opencode', 'antigravity-cli'],
+  features: ['subagents', 'commands', 'skills'],
+}
+const VENDOR = path.join(REPOSITORY, '.vendors', `rulesync@${RULESYNC_VERSION}`)
+const RULESYNC = path.join(VENDOR, 'node_modules/rulesync/dist/cli/index.js')
+
+export function installRulesync() {
+  // npm writes the lock file last, so an install that was cut short is done again.
+  if (fs.existsSync(path.join(VENDOR, 'package-lock.json'))) return
+  console.error(`Installing rulesync ${RULESYNC_VERSION} into ${VENDOR}`)
+  const manifest = { private: true, dependencies: { rulesync: RULESYNC_VERSION } }
+  write(path.join(VENDOR, 'package.json'), JSON.stringify(manifest))
+  execSync('npm install --prefix . --ignore-scripts --no-audit --no-fund', {
+    cwd: VENDOR,
+    stdio: ['ignore', 2, 2],
+  })
+}
+
+export function agentmillProject(root, sources, { install = false } = {}) {
+  writeSources(root, sources)
+  write(path.join(root, 'agentmill.config.json'), JSON.stringify({ targets: TARGETS, install }))
+  const args = [path.join(REPOSITORY, 'dist/cli.js'), 'build']
+  return {
+    root,
+    args,
+    watchArgs: [...args, '--watch'],
+    inputs: fs.readdirSync(root),
+    sourceFile: (source) => path.join(root, pathOf(source)),
+    // In a project, several clients read one skill folder.
+    copies: install ? 1 : TARGETS.length,
+  }
+}
+
+/** rulesync's own importer puts the sources into its format. That is not timed. */
+export async function rulesyncProject(root, sources, runner) {
+  writeSources(path.join(root, '.claude'), sources)
+  write(path.join(root, 'rulesync.jsonc'), JSON.stringify(RULESYNC_CONFIG))
+  const features = RULESYNC_CONFIG.features.join()
+  await runner.run([RULESYNC, 'import', '-t', 'claudecode', '-f', features], root)
+  remove(path.join(root, '.claude'))
+  const args = [RULESYNC, 'generate', '--silent']
+  return {
+    root,
+    args,
+    watchArgs: [...args, '--watch'],
+    inputs: fs.readdirSync(root),
+    sourceFile: (source) =>
+      path.join(root, '.rulesync', pathOf(source).replace(/^agents/, 'subagents')),
+    copies: 1,
+  }
+}
+
+/** Writes what the project `built` holds now. */
+export function floorProject(root, sources, built) {
+  writeSources(root, sources)
+  const pack = fs.openSync(path.join(root, 'pack'), 'w')
+  const lines = outputOf(built).map((file) => {
+    const bytes = fs.readFileSync(path.join(built.root, file))
+    fs.writeFileSync(pack, bytes)
+    return [fs.statSync(path.join(built.root, file)).mode & 0o777, bytes.length, file].join('\t')
+  })
+  fs.closeSync(pack)
+  write(path.join(root, 'list'), lines.join('\n'))
+  const args = [path.join(import.meta.dirname, 'floor.js'), 'list', 'pack', ...foldersOf(sources)]
+  return { root, args, inputs: fs.readdirSync(root), copies: built.copies }
+}
