@@ -11,10 +11,10 @@ export const factory: UnpluginFactory<PluginOptions | undefined, false> = (optio
   const session = createSession(options)
   return {
     name: 'agentmill',
-    vite: viteHooks(session),
+    vite: viteHooks(session, options),
     rollup: rollupHooks(session),
     webpack: (compiler) => tapCompiler(compiler, session),
     rspack: (compiler) => tapCompiler(compiler, session),
-    esbuild: esbuildHooks(session),
+    esbuild: esbuildHooks(session, options),
   }
 }

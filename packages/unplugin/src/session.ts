@@ -1,6 +1,15 @@
 import path from 'node:path'
-import { formatDiagnostics, formatSummary, prepare, write } from '../../core/src/index.ts'
-import type { Compilation, Diagnostic, Options } from '../../core/src/index.ts'
+import {
+  createCache,
+  createWatcher,
+  formatDiagnostics,
+  formatSummary,
+  prepare,
+  virtualModule,
+  write,
+} from '../../core/src/index.ts'
+import type { Cache, Compilation, Diagnostic, Options } from '../../core/src/index.ts'
+import type { Watcher, WatchOptions } from '../../core/src/index.ts'
 
 export interface PluginOptions extends Options {
   /** List every warning and notice instead of grouping repeats. Default: `false`. */
@@ -17,31 +26,42 @@ export interface Reporter {
 /** One plugin's builds. Hosts call both steps as often as they like; each happens once. */
 export interface Session {
   /** Compiles and reports, unless that was done since `reset`. Writes nothing. */
-  compile(hostRoot: string, reporter: Reporter, watch?: (result: Compilation) => void): void
+  compile(hostRoot: string, reporter: Reporter): Compilation
   /** Writes what `compile` made. For when the host's own build has succeeded. */
   write(reporter: Reporter): Promise<void>
   reset(): void
+  /** The code of the virtual module, for what `compile` made. */
+  moduleCode(): string
+  /** From the next `compile` on, calls `onChange` when its result is out of date. */
+  watch(hostRoot: string, settings: HostWatchOptions, onChange: () => void): void
+  unwatch(): void
 }
+
+type HostWatchOptions = Omit<WatchOptions, 'configFolder'>
 
 export function createSession({ verbose, ...options }: PluginOptions = {}): Session {
   let compilation: Compilation | undefined
   let isPending = false
-
-  function report(result: Compilation, diagnostics: Diagnostic[], reporter: Reporter): void {
-    const text = formatDiagnostics({ ...result, diagnostics }, { verbose })
-    if (result.failed) reporter.error(`${formatSummary(result)}\n\n${text}\n`)
-    else if (diagnostics.some(({ severity }) => severity !== 'info')) reporter.warn(text)
-    else if (text) reporter.info(text)
-  }
+  let startedAt = 0
+  let watcher: Watcher | undefined
+  let cache: Cache | undefined
 
   return {
-    compile(hostRoot, reporter, watch) {
+    compile(hostRoot, reporter) {
       const isFresh = !compilation
-      compilation ??= prepare({ ...options, root: resolveRoot(hostRoot, options.root) })
-      if (isFresh) isPending = !compilation.failed
-      // Before the report, which may throw: a watcher has to see the mistake being corrected.
-      watch?.(compilation)
-      if (isFresh || compilation.failed) report(compilation, compilation.diagnostics, reporter)
+      if (!compilation) {
+        // A cache only costs a single build, and esbuild does not tell whether more will follow.
+        if (watcher || startedAt > 0) cache ??= createCache()
+        startedAt = Date.now()
+        compilation = prepare({ ...options, root: resolveRoot(hostRoot, options.root) }, { cache })
+        isPending = !compilation.failed
+        // Before the report, which may throw: a watcher has to see the mistake being corrected.
+        watcher?.follow(compilation, startedAt)
+      }
+      if (isFresh || compilation.failed) {
+        report(compilation, compilation.diagnostics, reporter, verbose)
+      }
+      return compilation
     },
 
     async write(reporter) {
@@ -50,7 +70,8 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
       const reported = new Set(compilation.diagnostics)
       const result = await write(compilation)
       const added = result.diagnostics.filter((diagnostic) => !reported.has(diagnostic))
-      report(result, added, reporter)
+      if (result.failed) watcher?.follow(result, startedAt)
+      report(result, added, reporter, verbose)
       if (!result.failed) reporter.info(formatSummary(result))
     },
 
@@ -58,10 +79,38 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
       compilation = undefined
       isPending = false
     },
+
+    moduleCode: () => virtualModule(compilation!),
+
+    watch(hostRoot, settings, onChange) {
+      const configFolder = configFolderOf(hostRoot, options)
+      watcher ??= createWatcher({ ...settings, configFolder }, onChange)
+    },
+
+    unwatch() {
+      watcher?.close()
+      watcher = undefined
+    },
   }
 }
 
-function resolveRoot(hostRoot: string, root = '.'): string {
+export function report(
+  result: Compilation,
+  diagnostics: Diagnostic[],
+  reporter: Reporter,
+  verbose?: boolean,
+): void {
+  const text = formatDiagnostics({ ...result, diagnostics }, { verbose })
+  if (result.failed) reporter.error(`${formatSummary(result)}\n\n${text}\n`)
+  else if (diagnostics.some(({ severity }) => severity !== 'info')) reporter.warn(text)
+  else if (text) reporter.info(text)
+}
+
+export function resolveRoot(hostRoot: string, root = '.'): string {
   // A value of another type goes on to the core, which reports it.
   return typeof root === 'string' ? path.resolve(hostRoot, root) : root
+}
+
+export function configFolderOf(hostRoot: string, { root }: Options = {}): string {
+  return path.resolve(hostRoot, typeof root === 'string' ? root : '.')
 }

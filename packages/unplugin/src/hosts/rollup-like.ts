@@ -1,4 +1,5 @@
 import { inspect } from 'node:util'
+import { RESOLVED_VIRTUAL_ID, VIRTUAL_ID } from '../virtual.ts'
 
 /** Stands in as the input of a project that has none, since Vite and Rollup insist on one. */
 export const PLACEHOLDER = 'virtual:agentmill-entry'
@@ -6,10 +7,14 @@ const RESOLVED = `\0${PLACEHOLDER}`
 
 type Bundle = Record<string, { fileName: string; facadeModuleId?: string | null }>
 
-export const placeholderHooks = {
-  resolveId: (id: string) => (id === PLACEHOLDER ? RESOLVED : null),
+export function resolveId(id: string): string | null {
+  if (id === VIRTUAL_ID) return RESOLVED_VIRTUAL_ID
+  return id === PLACEHOLDER ? RESOLVED : null
+}
+
+export function loadPlaceholder(id: string): string | null {
   // It has a side effect, or the host would warn about an empty chunk.
-  load: (id: string) => (id === RESOLVED ? 'globalThis.agentmill = true' : null),
+  return id === RESOLVED ? 'globalThis.agentmill = true' : null
 }
 
 /** Returns whether the bundle had the placeholder. */

@@ -1,27 +1,37 @@
-import type { Plugin, PluginContext } from 'rollup'
+import path from 'node:path'
+import type { Plugin, PluginContext, RollupOptions } from 'rollup'
 import type { Reporter, Session } from '../session.ts'
+import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import {
   isEmptyInput,
+  loadPlaceholder,
   PLACEHOLDER,
-  placeholderHooks,
   removePlaceholder,
+  resolveId,
   withoutStack,
 } from './rollup-like.ts'
+import { createSignal } from './signal.ts'
 
 export function rollupHooks(session: Session): Partial<Plugin> {
+  const signal = createSignal(session)
+  let outputs: string[] = []
+
   return {
-    ...placeholderHooks,
+    resolveId,
+    load: (id) => (id === RESOLVED_VIRTUAL_ID ? session.moduleCode() : loadPlaceholder(id)),
     options: {
       order: 'post',
-      handler: (options) =>
-        isEmptyInput(options.input) ? { ...options, input: PLACEHOLDER } : null,
+      handler(options) {
+        outputs = outputsOf(options)
+        return isEmptyInput(options.input) ? { ...options, input: PLACEHOLDER } : null
+      },
     },
     buildStart() {
       session.reset()
-      session.compile(process.cwd(), reporterFor(this), ({ watch }) => {
-        for (const folder of watch) this.addWatchFile(folder)
-      })
+      if (this.meta.watchMode) this.addWatchFile(signal.arm(process.cwd(), outputs))
+      session.compile(process.cwd(), reporterFor(this))
     },
+    closeWatcher: () => signal.close(),
     async generateBundle({ dir, file }, bundle) {
       // Given no output either, Rollup's CLI prints the bundle and never calls `writeBundle`.
       if (removePlaceholder(bundle) && !dir && !file) await session.write(reporterFor(this))
@@ -34,6 +44,13 @@ export function rollupHooks(session: Session): Partial<Plugin> {
       },
     },
   }
+}
+
+function outputsOf({ output = [] }: RollupOptions): string[] {
+  const places = [output]
+    .flat()
+    .flatMap(({ dir, file }) => dir ?? (file ? [file, `${file}.map`] : []))
+  return places.map((place) => path.resolve(place))
 }
 
 function reporterFor(context: PluginContext): Reporter {

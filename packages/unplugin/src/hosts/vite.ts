@@ -2,31 +2,50 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { EnvironmentOptions, Logger, Plugin, UserConfig, ViteBuilder } from 'vite'
-import type { Reporter, Session } from '../session.ts'
+import type { PluginOptions, Reporter, Session } from '../session.ts'
+import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import {
   isEmptyInput,
+  loadPlaceholder,
   PLACEHOLDER,
-  placeholderHooks,
   removePlaceholder,
+  resolveId,
   withoutStack,
 } from './rollup-like.ts'
+import { createSignal } from './signal.ts'
+import { startDevSession, type DevSession } from './vite-dev.ts'
 
-export function viteHooks(session: Session): Partial<Plugin> {
+export function viteHooks(session: Session, options?: PluginOptions): Partial<Plugin> {
+  /** By environment, because a server that restarts overlaps with its successor. */
+  const devSessions = new WeakMap<object, DevSession>()
+  const signal = createSignal(session)
   /** The first folder that Vite will create for a bundle that is only the placeholder. */
   let strayFolder: string | undefined
   /** Whether `buildApp` will write, after the last environment. */
   let isWriteDeferred = false
 
   return {
-    ...placeholderHooks,
-    apply: 'build',
+    resolveId,
+    load(id) {
+      if (id !== RESOLVED_VIRTUAL_ID) return loadPlaceholder(id)
+      return devSessions.get(this.environment)?.moduleCode() ?? session.moduleCode()
+    },
+    async configureServer(server) {
+      const dev = await startDevSession(server, options)
+      for (const environment of Object.values(server.environments))
+        devSessions.set(environment, dev)
+    },
+    async closeBundle() {
+      await devSessions.get(this.environment)?.close()
+    },
+    closeWatcher: () => signal.close(),
     enforce: 'post',
     // One instance for all environments, so that they share one compilation.
     sharedDuringBuild: true,
     config: {
       order: 'post',
-      handler(config) {
-        if (hasEntry(config)) return
+      handler(config, { command }) {
+        if (command !== 'build' || hasEntry(config)) return
         // With no app to build, what is in `dist` is someone else's.
         const rollupOptions = { input: PLACEHOLDER }
         return { build: { rollupOptions, emptyOutDir: false, copyPublicDir: false } }
@@ -52,9 +71,13 @@ export function viteHooks(session: Session): Partial<Plugin> {
     },
     buildStart() {
       const { config, logger } = this.environment
-      session.compile(config.root, reporterFor(logger), ({ watch }) => {
-        for (const folder of watch) this.addWatchFile(folder)
-      })
+      if (config.command !== 'build') return
+      if (config.build.watch) {
+        const outDirs = Object.values(config.environments).map(({ build }) => build.outDir)
+        const ignored = outDirs.map((folder) => path.resolve(config.root, folder))
+        this.addWatchFile(signal.arm(config.root, ignored))
+      }
+      session.compile(config.root, reporterFor(logger))
     },
     generateBundle({ dir }, bundle) {
       strayFolder = removePlaceholder(bundle) && dir ? firstMissing(dir) : undefined

@@ -1,8 +1,12 @@
 import fs from 'node:fs'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 import type { Compiler as RspackCompiler } from '@rspack/core'
 import type { Compilation, Compiler } from 'webpack'
+import { SETTLE_MS } from '../../../core/src/index.ts'
+import { moduleCodes } from '../loader.ts'
 import type { Reporter, Session } from '../session.ts'
+import { VIRTUAL_ID } from '../virtual.ts'
 
 const NAME = 'agentmill'
 
@@ -20,15 +24,45 @@ export function tapCompiler(host: Compiler | RspackCompiler, session: Session): 
 
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
     session.reset()
-    session.compile(compiler.context, reporterFor(compiler, compilation), ({ watch }) =>
-      compilation.contextDependencies.addAll(watch),
-    )
+    session.compile(compiler.context, reporterFor(compiler, compilation))
   })
+  tapWatching(compiler, session)
+  tapVirtualModule(compiler, session)
 
   // Not `afterEmit`: development mode emits in spite of errors, and an empty build does not emit.
   compiler.hooks.done.tapPromise({ name: NAME, stage: -1 }, async (stats) => {
     if (!stats.hasErrors()) await session.write(reporterFor(compiler, stats.compilation))
   })
+}
+
+function tapWatching(compiler: Compiler, session: Session): void {
+  let timer: NodeJS.Timeout | undefined
+  compiler.hooks.watchRun.tap(NAME, () => {
+    const { poll } = compiler.watching?.watchOptions ?? compiler.options.watchOptions
+    const settings = { ignored: [compiler.outputPath], poll: poll ? true : undefined }
+    session.watch(compiler.context, settings, () => {
+      // Unlike webpack's own watcher, `invalidate` starts to build at once.
+      clearTimeout(timer)
+      timer = setTimeout(() => compiler.watching?.invalidate(), SETTLE_MS)
+    })
+  })
+  compiler.hooks.watchClose.tap(NAME, () => {
+    clearTimeout(timer)
+    session.unwatch()
+  })
+}
+
+/** webpack would take `virtual:` for a URL scheme, so the request is sent to our loader. */
+function tapVirtualModule(compiler: Compiler, session: Session): void {
+  moduleCodes.set(compiler.root, () => session.moduleCode())
+  compiler.hooks.normalModuleFactory.tap(NAME, (factory) =>
+    factory.hooks.beforeResolve.tap(NAME, (data) => {
+      if (data.request !== VIRTUAL_ID) return
+      const loader = createRequire(import.meta.url).resolve('#loader')
+      // A loader needs a file to stand for, and any will do.
+      data.request = `!!${loader}!${loader}`
+    }),
+  )
 }
 
 /** Whether the entry is left at its default, `./src`, and there is nothing for that to find. */

@@ -1,0 +1,61 @@
+// Rollup and Vite give a plugin no way to ask for a rebuild, so they watch a file that we change.
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import type { Session } from '../session.ts'
+
+const FIRST_REPEAT_MS = 200
+
+export interface Signal {
+  /** For the start of each build in watch mode. Returns the file that the host must watch. */
+  arm(hostRoot: string, ignored: string[], poll?: boolean): string
+  close(): void
+}
+
+export function createSignal(session: Session): Signal {
+  let file: string | undefined
+  let repeat: NodeJS.Timeout | undefined
+  let count = 0
+
+  /** Repeats until a build starts: a host is deaf for a while after it was given a new file. */
+  function raise(delay: number): void {
+    touch()
+    repeat = setTimeout(() => raise(delay * 2), delay).unref()
+  }
+
+  function touch(): void {
+    // A system may clear its temporary folder at any time.
+    fs.mkdirSync(path.dirname(file!), { recursive: true })
+    fs.writeFileSync(file!, String(count++))
+  }
+
+  function lower(): void {
+    clearTimeout(repeat)
+    repeat = undefined
+  }
+
+  function close(): void {
+    session.unwatch()
+    lower()
+    if (file) fs.rmSync(path.dirname(file), { recursive: true, force: true })
+    file = undefined
+    process.off('exit', close)
+  }
+
+  return {
+    arm(hostRoot, ignored, poll) {
+      lower()
+      if (!file) {
+        const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'agentmill-watch-'))
+        file = path.join(fs.realpathSync.native(folder), 'sources')
+        touch()
+        process.once('exit', close)
+      }
+      session.watch(hostRoot, { ignored, poll }, () => {
+        if (!repeat) raise(FIRST_REPEAT_MS)
+      })
+      return file
+    },
+    close,
+  }
+}

@@ -1,0 +1,125 @@
+import path from 'node:path'
+import { inspect, stripVTControlCharacters } from 'node:util'
+import type { ErrorPayload, ViteDevServer } from 'vite'
+import {
+  createCache,
+  formatSummary,
+  prepare,
+  virtualModule,
+  watchBuilds,
+  write,
+} from '../../../core/src/index.ts'
+import type { Compilation } from '../../../core/src/index.ts'
+import { configFolderOf, report, resolveRoot, type PluginOptions } from '../session.ts'
+import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
+import { withoutStack } from './rollup-like.ts'
+
+export interface DevSession {
+  /** The code of the virtual module: that of the last build that compiled. */
+  moduleCode(): Promise<string>
+  close(): Promise<void>
+}
+
+/** Compiles and writes now and after each change. Under Vitest, only serves the virtual module. */
+export async function startDevSession(
+  server: ViteDevServer,
+  { verbose, ...options }: PluginOptions = {},
+): Promise<DevSession> {
+  const { root, logger, plugins } = server.config
+  const isTest = plugins.some(({ name }) => /^vitest(?::|$)/.test(name))
+  const cache = createCache()
+  const overlay = overlayOf(server)
+  let compiled: Compilation | undefined
+  let servedCode: string | undefined
+  let problem = ''
+
+  async function build(): Promise<Compilation> {
+    const compilation = prepare({ ...options, root: resolveRoot(root, options.root) }, { cache })
+    const result = isTest ? compilation : await write(compilation)
+    problem = ''
+    const error = (text: string) => (problem = text)
+    const quiet = () => undefined
+    const terminal = { info: logger.info.bind(logger), warn: logger.warn.bind(logger), error }
+    report(
+      result,
+      result.diagnostics,
+      isTest ? { info: quiet, warn: quiet, error } : terminal,
+      verbose,
+    )
+    if (!isTest) {
+      if (result.failed) logger.error(problem, { timestamp: true })
+      else logger.info(formatSummary(result), { timestamp: true })
+      overlay(problem, result)
+    }
+    // A page keeps what it has while a source is broken, but a test must not pass on that.
+    if (!compilation.failed || isTest) updateModule(compilation)
+    return result
+  }
+
+  function updateModule(compilation: Compilation): void {
+    compiled = compilation.failed ? undefined : compilation
+    const importers = Object.values(server.environments).flatMap((environment) => {
+      const module = environment.moduleGraph.getModuleById(RESOLVED_VIRTUAL_ID)
+      return module ? [{ environment, module }] : []
+    })
+    const before = servedCode
+    servedCode = compiled && importers.length > 0 ? virtualModule(compiled) : undefined
+    if (servedCode !== undefined && servedCode === before) return
+    for (const { environment, module } of importers) {
+      environment.moduleGraph.invalidateModule(module)
+      environment.reloadModule(module).catch(onError)
+    }
+  }
+
+  function onError(error: unknown): void {
+    problem = inspect(error)
+    logger.error(problem, { timestamp: true })
+  }
+
+  let builds: ReturnType<typeof watchBuilds> | undefined
+  async function start(): Promise<void> {
+    const { watch } = server.config.server
+    const settings = {
+      configFolder: configFolderOf(root, options),
+      ignored: [path.resolve(root, server.config.build.outDir), server.config.cacheDir],
+      poll: watch?.usePolling,
+    }
+    builds ??= watchBuilds(settings, { build, onError })
+    await builds.first
+    if (watch === null) await builds.close()
+  }
+
+  if (!isTest) await start()
+  return {
+    async moduleCode() {
+      await start()
+      if (!compiled) throw withoutStack(problem)
+      return (servedCode ??= virtualModule(compiled))
+    },
+    close: async () => builds?.close(),
+  }
+}
+
+/** Returns the function that shows a problem in every page, or takes it away when it is empty. */
+function overlayOf({ ws }: ViteDevServer): (problem: string, result: Compilation) => void {
+  let shown: ErrorPayload | undefined
+  ws.on('connection', (socket) => {
+    if (shown) socket.send(JSON.stringify(shown))
+  })
+  return (problem, { root, diagnostics }) => {
+    const wasShown = shown !== undefined
+    const {
+      path: file,
+      line = 1,
+      column = 1,
+    } = diagnostics.find(({ severity }) => severity === 'error') ?? {}
+    const loc = file === undefined ? undefined : { file: path.resolve(root, file), line, column }
+    const message = stripVTControlCharacters(problem)
+    const err = { message, stack: '', plugin: 'agentmill', id: loc?.file, loc }
+    shown = problem ? { type: 'error', err } : undefined
+    // With no page open, Vite would keep the error for the next one, even after it is mended.
+    if (ws.clients.size === 0) return
+    if (shown) ws.send(shown)
+    else if (wasShown) ws.send({ type: 'update', updates: [] })
+  }
+}
