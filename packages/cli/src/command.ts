@@ -6,6 +6,8 @@ export interface Flag {
   value?: string
   multiple?: boolean
   short?: string
+  /** A flag that cannot be given with this one. */
+  excludes?: string
 }
 
 /** Holds only the flags that were given, so that the config file decides the rest. */

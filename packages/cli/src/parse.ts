@@ -22,6 +22,11 @@ export function parse(args: string[], flags: Flags): Parsed {
   const problems = tokens.flatMap(
     (token) => (token.kind === 'option' && problemWith(token, flags)) || [],
   )
+  for (const [name, { excludes }] of Object.entries(flags)) {
+    if (excludes && name in values && excludes in values) {
+      problems.push(`--${name} cannot be used with --${excludes}. Leave one of them out.`)
+    }
+  }
   return { flags: values, positionals, problems }
 }
 

@@ -41,6 +41,8 @@ type HostWatchOptions = Omit<WatchOptions, 'configFolder'>
 
 export function createSession({ verbose, ...options }: PluginOptions = {}): Session {
   let compilation: Compilation | undefined
+  /** Outlasts `reset`, which one environment may call while another is still loading modules. */
+  let latest: Compilation | undefined
   let isPending = false
   let startedAt = 0
   let watcher: Watcher | undefined
@@ -54,6 +56,7 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
         if (watcher || startedAt > 0) cache ??= createCache()
         startedAt = Date.now()
         compilation = prepare({ ...options, root: resolveRoot(hostRoot, options.root) }, { cache })
+        latest = compilation
         isPending = !compilation.failed
         // Before the report, which may throw: a watcher has to see the mistake being corrected.
         watcher?.follow(compilation, startedAt)
@@ -80,7 +83,7 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
       isPending = false
     },
 
-    moduleCode: () => virtualModule(compilation!),
+    moduleCode: () => virtualModule(latest!),
 
     watch(hostRoot, settings, onChange) {
       const configFolder = configFolderOf(hostRoot, options)

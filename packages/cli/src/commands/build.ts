@@ -1,5 +1,5 @@
 import { build, formatDiagnostics, formatSummary, toJson } from '../../../core/src/index.ts'
-import type { BuildResult, Options } from '../../../core/src/index.ts'
+import type { BuildResult, Cache, Options } from '../../../core/src/index.ts'
 import { EXIT, type Input } from '../command.ts'
 import { print, printJson, printProblem } from '../print.ts'
 import type { BUILD_FLAGS } from '../table.ts'
@@ -7,15 +7,24 @@ import type { BUILD_FLAGS } from '../table.ts'
 type BuildInput = Input<typeof BUILD_FLAGS>
 
 export async function run(input: BuildInput): Promise<number> {
-  const result = await build(toOptions(input))
-  if (input.flags.json) printJson(toJson(result))
-  else report(result, input.flags.verbose)
-
+  if (input.flags.watch) {
+    const { watch } = await import('../watch.ts')
+    return watch((cache) => buildAndPrint(input, cache), input.flags)
+  }
+  const result = await buildAndPrint(input)
   if (!result.failed) return EXIT.ok
   const isMisused = result.diagnostics.some(
     ({ severity, code }) => severity === 'error' && code === 'invalid-option',
   )
   return isMisused ? EXIT.badUsage : EXIT.failed
+}
+
+async function buildAndPrint(input: BuildInput, cache?: Cache): Promise<BuildResult> {
+  const result = await build(toOptions(input), cache)
+  if (!input.flags.json) report(result, input.flags.verbose)
+  else if (input.flags.watch) print(JSON.stringify(toJson(result)))
+  else printJson(toJson(result))
+  return result
 }
 
 function toOptions({ flags, positionals }: BuildInput): Options {

@@ -30,6 +30,7 @@ export async function startDevSession(
   const cache = createCache()
   const overlay = overlayOf(server)
   let compiled: Compilation | undefined
+  let isImported = false
   let servedCode: string | undefined
   let problem = ''
 
@@ -58,14 +59,13 @@ export async function startDevSession(
 
   function updateModule(compilation: Compilation): void {
     compiled = compilation.failed ? undefined : compilation
-    const importers = Object.values(server.environments).flatMap((environment) => {
-      const module = environment.moduleGraph.getModuleById(RESOLVED_VIRTUAL_ID)
-      return module ? [{ environment, module }] : []
-    })
+    if (!isImported) return
     const before = servedCode
-    servedCode = compiled && importers.length > 0 ? virtualModule(compiled) : undefined
+    servedCode = compiled && virtualModule(compiled)
     if (servedCode !== undefined && servedCode === before) return
-    for (const { environment, module } of importers) {
+    for (const environment of Object.values(server.environments)) {
+      const module = environment.moduleGraph.getModuleById(RESOLVED_VIRTUAL_ID)
+      if (!module) continue
       environment.moduleGraph.invalidateModule(module)
       environment.reloadModule(module).catch(onError)
     }
@@ -93,6 +93,7 @@ export async function startDevSession(
   return {
     async moduleCode() {
       await start()
+      isImported = true
       if (!compiled) throw withoutStack(problem)
       return (servedCode ??= virtualModule(compiled))
     },
