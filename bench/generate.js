@@ -1,5 +1,4 @@
 // Seeded sources with the counts and sizes of a large plugin collection.
-import { createHash } from 'node:crypto'
 
 const COUNTS = { agents: 200, commands: 100, skills: 180 }
 const WORDS = `api audit branch budget cache change client config contract deploy design error
@@ -7,10 +6,9 @@ const WORDS = `api audit branch budget cache change client config contract deplo
   /\s+/,
 )
 
-export function generateSources(seed = 'agentmill') {
-  let draws = 0
-  const below = (limit) =>
-    createHash('md5').update(`${seed}${draws++}`).digest().readUInt32LE() % limit
+export function generateSources(seed = 1) {
+  // The Lehmer generator: `Math.random` takes no seed.
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit
   const pick = (items) => items[below(items.length)]
   const some = (least, most, make) => Array.from({ length: least + below(most - least + 1) }, make)
   const words = (least, most) => some(least, most, () => pick(WORDS)).join(' ')
