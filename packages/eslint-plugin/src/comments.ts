@@ -12,6 +12,9 @@ const yaml = lazyModule<typeof Yaml>('yaml')
 /** A code span is matched only so that a comment inside it is not. */
 const CODE_SPAN_OR_COMMENT = /(?<!`)(`+)(?!`)[^\r\n]*?(?<!`)\1(?!`)|<!--([^]*?)(-->|$)/g
 
+/** Many prompts speak of ESLint, and finding their comments means loading a lexer. */
+const MAY_HOLD_DIRECTIVE = /(?:#|<!--)\s*eslint/
+
 function yamlComments(text: string, { start, end }: Range): Comment[] {
   const { Lexer, CST } = yaml()
   const comments: Comment[] = []
@@ -57,7 +60,8 @@ function markdownComments(text: string): Comment[] {
 }
 
 export function findDirectiveComments(file: string, text: string): Comment[] {
-  if (!text.includes('eslint') || /\.jsonc?$/i.test(file)) return []
+  if (!text.includes('eslint') || !MAY_HOLD_DIRECTIVE.test(text)) return []
+  if (/\.jsonc?$/i.test(file)) return []
   const comments = /\.ya?ml$/i.test(file)
     ? yamlComments(text, { start: 0, end: text.length })
     : markdownComments(text)

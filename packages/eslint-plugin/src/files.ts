@@ -3,12 +3,21 @@ import { fingerprint, isLintable, workspaceOf } from '../../core/src/index.ts'
 
 export const FILES = ['md', 'mdc', 'yaml', 'yml', 'json'].map((ending) => `**/*.${ending}`)
 
-const workspaces = new Set<string>()
+/** The files taken since the last fingerprint, each with the working folder of that moment. */
+const taken = new Map<string, string>()
 
 function isOrdinary(file: string): boolean {
   if (!isLintable(file, process.cwd())) return true
-  workspaces.add(workspaceOf(file, process.cwd()))
+  taken.set(file, process.cwd())
   return false
+}
+
+const workspaces = new Set<string>()
+
+function fingerprints(): string {
+  for (const [file, cwd] of taken) workspaces.add(workspaceOf(file, cwd))
+  taken.clear()
+  return [...workspaces].sort().map(fingerprint).join()
 }
 
 /**
@@ -19,5 +28,5 @@ export const IGNORES = [isOrdinary] as unknown as string[]
 
 /** ESLint hashes the config as JSON, and only under `--cache`, so no other run pays for this. */
 export const SETTINGS = {
-  agentmill: { toJSON: () => ({ fingerprint: [...workspaces].sort().map(fingerprint).join() }) },
+  agentmill: { toJSON: () => ({ fingerprint: fingerprints() }) },
 }

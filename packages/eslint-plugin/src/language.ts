@@ -35,7 +35,10 @@ function parse({ physicalPath, body: text }: File): Parsed {
   const node = (type: string, { start, end }: Range): Node => ({
     type,
     range: [start, end],
-    loc: { start: positionAt(start), end: positionAt(end) },
+    // On demand: the root's end would need every line of every file to be found.
+    get loc() {
+      return { start: positionAt(start), end: positionAt(end) }
+    },
   })
   // To remove an unused directive, `--fix` would write a wrongly decoded file back.
   const comments = misreadBytes(physicalPath, text) ? [] : findDirectiveComments(physicalPath, text)

@@ -1,9 +1,10 @@
 import type { Check, ProjectIndex } from '../model/check.ts'
-import { isData, unique } from '../model/data.ts'
+import { groupBy, isData, unique } from '../model/data.ts'
 import type { Finding } from '../model/document.ts'
 import { isPackage, type Kind } from '../model/extension.ts'
+import { memoized } from '../model/lazy.ts'
 import { didYouMean } from '../model/names.ts'
-import { nameOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { foldersAbove, nameOf, PLUGIN_MANIFEST } from '../model/paths.ts'
 import { firstLine, type Source } from '../model/source.ts'
 
 /** The lists of other kinds often name pages and scripts, which are no definitions. */
@@ -13,6 +14,23 @@ const LISTED: Kind[] = ['agent', 'command', 'skill', 'rule']
 function idOf(item: unknown): string {
   const written = isData(item) ? (item.id ?? item.name) : item
   return typeof written === 'string' ? nameOf(written.replace(/\/SKILL\.md$|\.md$|\/$/i, '')) : ''
+}
+
+function groupByFolder(project: ProjectIndex, kind: Kind) {
+  const pairs = project.names(kind).flatMap((name) => {
+    const folders = project.find(kind, name).flatMap(({ path }) => foldersAbove(path))
+    return unique(folders).map((folder) => ({ folder, name }))
+  })
+  return groupBy(pairs, ({ folder }) => folder)
+}
+
+/** Made once, or each package would go through the names of all packages. */
+const grouped = new WeakMap<ProjectIndex, (kind: Kind) => ReturnType<typeof groupByFolder>>()
+
+function namesIn(project: ProjectIndex, kind: Kind, folder: string): string[] {
+  const byFolder = grouped.get(project) ?? memoized((each: Kind) => groupByFolder(project, each))
+  grouped.set(project, byFolder)
+  return (byFolder(kind).get(folder) ?? []).map(({ name }) => name)
 }
 
 function drift({ document, placement }: Source, kind: Kind, project: ProjectIndex): Finding[] {
@@ -27,7 +45,7 @@ function drift({ document, placement }: Source, kind: Kind, project: ProjectInde
   const inside = placement.folder ? `${placement.folder}/` : ''
   const pathsOf = (name: string) =>
     project.find(kind, name).flatMap(({ path }) => (path.startsWith(inside) ? [path] : []))
-  const own = project.names(kind).filter((name) => pathsOf(name).length > 0)
+  const own = placement.folder ? namesIn(project, kind, placement.folder) : project.names(kind)
   const ids = list.map(idOf)
   const missing = ids.flatMap((id, index) => {
     if (!id || pathsOf(id).length > 0) return []
