@@ -13,6 +13,23 @@ const entryPoints = {
   ...Object.fromEntries(BUNDLERS.map((name) => [name, `packages/unplugin/src/${name}.ts`])),
 }
 
+/** An `import` of a built-in runs all its lazy getters, which load streams and more: 35 ms a start. */
+const lazyBuiltIns = {
+  name: 'lazy-built-ins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'built-in' }))
+    onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+      contents: [
+        `const builtIn = /* @__PURE__ */ process.getBuiltinModule('${path}')`,
+        'export default builtIn',
+        ...Object.keys(process.getBuiltinModule(path)).map(
+          (name) => `export const ${name} = /* @__PURE__ */ (() => builtIn.${name})()`,
+        ),
+      ].join('\n'),
+    }))
+  },
+}
+
 await build({
   entryPoints,
   outdir: 'dist',
@@ -23,6 +40,16 @@ await build({
   platform: 'node',
   target: 'node20.19',
   packages: 'external',
+  plugins: [lazyBuiltIns],
+  logLevel: 'warning',
+})
+// Read as text and put into the page, so a build that shows no inspector loads none of it.
+await build({
+  entryPoints: ['packages/inspector/src/main.ts', 'packages/inspector/src/main.css'],
+  outdir: 'dist/inspector',
+  bundle: true,
+  minify: true,
+  target: 'es2023',
   logLevel: 'warning',
 })
 fs.chmodSync('dist/cli.js', 0o755)

@@ -6,7 +6,7 @@ import { invalidOption } from './config/problems.ts'
 import { checkContext } from './context.ts'
 import { classify } from './discover/classify.ts'
 import { layoutOf } from './discover/layout.ts'
-import { openTree, unreadable, type Tree } from './discover/tree.ts'
+import { openTree, unreadable, walk, type Tree } from './discover/tree.ts'
 import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
 import { readEarlier } from './earlier.ts'
 import type { CheckContext } from './model/check.ts'
@@ -103,7 +103,7 @@ export function selectAioxFiles({ root, paths = [], all, type }: AioxRequest): A
     } else if (fs.statSync(tree.absolute(file)).isFile()) {
       if (!take(file, only)) found.others.push(file)
     } else {
-      const rest = tree.walk(file).filter((entry) => !take(entry.path))
+      const rest = walk(tree, file).filter((entry) => !take(entry.path))
       if (rest.length > 0 && !only) found.others.push(file || '.')
     }
   }

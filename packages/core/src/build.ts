@@ -1,4 +1,4 @@
-import type { Cache } from './cache.ts'
+import type { Cache } from './model/cache.ts'
 import { prepare, type Compilation } from './compile.ts'
 import { checkFreshness, type Freshness } from './freshness.ts'
 import { hasErrors, type Diagnostic } from './model/diagnostic.ts'

@@ -1,11 +1,11 @@
 // The pipeline: options, sources, targets. Nothing here writes.
-import type { Cache } from './cache.ts'
 import { resolveConfig, type Run } from './config/index.ts'
 import { readEarlier } from './earlier.ts'
 import { renderIrTargets } from './ir-targets.ts'
 import { jobsFor } from './jobs.ts'
 import { loadProject } from './load.ts'
 import type { Artifact, Output, Provenance } from './model/artifact.ts'
+import { renew, type Cache } from './model/cache.ts'
 import { compareText } from './model/data.ts'
 import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
 import type { Project } from './model/extension.ts'
@@ -63,15 +63,18 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
     return { root, ...nothing, diagnostics: mistakes, failed: true }
   }
 
+  const { cache } = run
   const earlier = readEarlier(config)
+  if (cache) renew(cache, JSON.stringify([config, earlier.targets]))
   // A narrowed run reads the sources built before too, so that every id stays what it was.
   const loaded = loadProject(
     config,
     earlier.generated,
     config.narrowed.sources || config.narrowed.packages ? earlier.sources : [],
+    cache,
   )
   // The folders and files that targets share depend on all that are installed.
-  const native = renderTargets(loaded.project, { ...config, targets: earlier.targets })
+  const native = renderTargets(loaded.project, { ...config, targets: earlier.targets }, cache)
   const fromIr = renderIrTargets(loaded.project, config)
   const rendered = {
     outputs: native.outputs.concat(fromIr.outputs),
@@ -113,7 +116,7 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
     inputs: loaded.inputs,
     diagnostics,
     failed,
-    jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside }),
+    jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside, cache }),
     watch: loaded.watch,
   }
 }

@@ -1,4 +1,5 @@
 import { checkSource } from './checks/index.ts'
+import { withComposition } from './compose.ts'
 import { checkContext } from './context.ts'
 import { readAssets } from './discover/assets.ts'
 import { discover, noSources, type Candidate } from './discover/index.ts'
@@ -8,6 +9,7 @@ import { link } from './link/index.ts'
 import type { Manifest } from './link/packages.ts'
 import { keepSources, settleRequirements } from './link/requirements.ts'
 import { withBodyFile } from './load-body.ts'
+import { unlessUnaffected, type Cache } from './model/cache.ts'
 import type { CheckContext } from './model/check.ts'
 import { compareText, unique } from './model/data.ts'
 import { hasErrors, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
@@ -42,8 +44,9 @@ export function loadProject(
   config: Config,
   generated: Pick<ReadonlySet<string>, 'has'>,
   others: string[] = [],
+  cache?: Cache,
 ): LoadedProject {
-  const tree = openTree(config, generated)
+  const tree = openTree(config, generated, cache)
   const { candidates, companions, folders, diagnostics } = discover(config, tree, others)
   const context = checkContext(config, tree)
   const definitions: Extension[] = []
@@ -52,7 +55,14 @@ export function loadProject(
 
   for (const candidate of candidates) {
     const { path, placement } = candidate
-    const { extension, diagnostics: own } = loadFile(candidate, tree, context)
+    const { extension, diagnostics: own } = unlessUnaffected(
+      cache?.sources,
+      path,
+      placement,
+      [tree, context.project],
+      (files, project) =>
+        loadFile(candidate, files, cache ? { ...checkContext(config, files), project } : context),
+    )
     diagnostics.push(...own)
     if (hasErrors(own)) {
       broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
@@ -129,7 +139,8 @@ function loadFile(
   const field = filesKeepTheirPaths ? 'projectFiles' : 'files'
   const whole = files.length > 0 ? { ...extension, [field]: files } : extension
   const { body } = placement
-  return { extension: body ? withBodyFile(whole, body, tree, diagnostics) : whole, diagnostics }
+  const written = body ? withBodyFile(whole, body, tree, diagnostics) : whole
+  return { extension: withComposition(written, source, context, diagnostics), diagnostics }
 }
 
 function atMostWarning(diagnostic: Diagnostic): Diagnostic {

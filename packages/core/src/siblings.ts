@@ -1,4 +1,3 @@
-import fs from 'node:fs'
 import { isInside, type Tree } from './discover/tree.ts'
 import { decodeText, parseDocument } from './document/index.ts'
 import { parentOf } from './model/paths.ts'
@@ -9,10 +8,7 @@ export function siblingsIn(tree: Tree): Siblings {
   const listing = (wanted: 'file' | 'folder') => (folder: string) =>
     tree
       .list(folder)
-      .filter(
-        ({ type, link }) =>
-          type === wanted && (!link || isInside(link, fs.realpathSync(tree.absolute('')))),
-      )
+      .filter(({ type, link }) => type === wanted && (!link || isInside(link, tree.realPath(''))))
       .map(({ path }) => path)
   const list = listing('file')
   return {

@@ -1,14 +1,17 @@
-import fs from 'node:fs'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Asset } from '../model/extension.ts'
 import { childOf, nameOf, parentOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
 import { isSkillFile } from './classify.ts'
-import { isInside, unreadable, type Entry, type Tree } from './tree.ts'
+import { isInside, unreadable, walk, type Entry, type Tree } from './tree.ts'
 
 const ENVIRONMENT_FILE = /^\.env(?:rc)?(?:\..+)?$|\.env$/i
 const SAMPLE = /(?:^|\.)(?:example|sample|template|dist)(?:\.|$)/i
 const CLUTTER = new Set(['.DS_Store', 'Thumbs.db', '__pycache__'])
+
+export function holdsSecrets(name: string): boolean {
+  return ENVIRONMENT_FILE.test(name) && !SAMPLE.test(name)
+}
 
 /** The files that travel with a definition: those in its `home` folder, and those that it names. */
 export function readAssets(
@@ -34,16 +37,15 @@ export function readAssets(
   }
   const add = (source: string, path: string, except?: Attachment['except']) => {
     try {
-      const file = tree.absolute(source)
       const content = tree.read(source)
-      const asset = { path, content, executable: (fs.statSync(file).mode & 0o100) !== 0 }
+      const asset = { path, content, executable: tree.isExecutable(source) }
       if (!except?.(asset)) files.set(path, asset)
     } catch (error) {
       diagnostics.push(unreadable(source, error))
     }
   }
   const addFolder = (folder: string, as: string, except?: Attachment['except']) => {
-    for (const { path } of tree.walk(folder, accept)) {
+    for (const { path } of walk(tree, folder, accept)) {
       add(path, childOf(as, folder ? path.slice(folder.length + 1) : path), except)
     }
   }
@@ -52,8 +54,7 @@ export function readAssets(
   for (const { paths, as, except } of attachments) {
     const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
     if (!entry || files.has(as)) continue
-    const real =
-      entry.type === 'broken-link' ? undefined : fs.realpathSync(tree.absolute(entry.path))
+    const real = entry.type === 'broken-link' ? undefined : tree.realPath(entry.path)
     if (/(?:^|\/)\.\.(?:\/|$)/.test(as))
       leaveOut(entry.path, 'it lies outside the folder of the source that names it.')
     else if (!accept({ ...entry, link: real })) continue
@@ -70,10 +71,10 @@ function entryAt(tree: Tree, path: string): Entry | undefined {
 function reasonToLeaveOut({ name, type, link }: Entry, tree: Tree, folder: string) {
   if (type === 'broken-link') return 'this link leads nowhere. Repair or remove it.'
   const names = link ? [name, nameOf(link.replaceAll('\\', '/'))] : [name]
-  if (type === 'file' && names.some((each) => ENVIRONMENT_FILE.test(each) && !SAMPLE.test(each))) {
+  if (type === 'file' && names.some(holdsSecrets)) {
     return 'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".'
   }
-  if (link && !['', folder].some((home) => isInside(link, fs.realpathSync(tree.absolute(home))))) {
+  if (link && !['', folder].some((home) => isInside(link, tree.realPath(home)))) {
     return 'this leads outside the project. Put a copy here if it should be shipped.'
   }
   return undefined

@@ -1,5 +1,4 @@
 // Manifests may keep a kind's members somewhere else than in the folder of its name.
-import fs from 'node:fs'
 import { posix } from 'node:path'
 import { isData, type Data } from '../model/data.ts'
 import { memoized } from '../model/lazy.ts'
@@ -8,9 +7,14 @@ import { KIND_FOLDERS } from './classify.ts'
 import type { Tree } from './tree.ts'
 
 /** A manifest that cannot be parsed is reported when it is read as a source. */
-function parseManifest(file: string): Data {
+function parseManifest(tree: Tree, file: string): Data {
   try {
-    const data: unknown = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\ufeff/, ''))
+    const data: unknown = JSON.parse(
+      tree
+        .read(file)
+        .toString()
+        .replace(/^\ufeff/, ''),
+    )
     return isData(data) ? data : {}
   } catch {
     return {}
@@ -22,7 +26,7 @@ export function readEntries(tree: Tree, folder: string): Map<string, string> {
   const entries = new Map<string, string>()
   const manifest = MANIFESTS.find((name) => tree.has(folder, name))
   if (!manifest) return entries
-  const data = parseManifest(tree.absolute(childOf(folder, manifest)))
+  const data = parseManifest(tree, childOf(folder, manifest))
   const { agents, commands, skills, entry } = data
   const places = manifest === PLUGIN_MANIFEST ? { agents, commands, skills } : entry
   for (const [kindFolder, written] of Object.entries(isData(places) ? places : {})) {

@@ -15,7 +15,7 @@ import {
 import { readEntries } from './entries.ts'
 import { globBase, matchFiles, matchTrees } from './globs.ts'
 import { layoutOf, skillFileIn } from './layout.ts'
-import type { Tree } from './tree.ts'
+import { walk, type Tree } from './tree.ts'
 
 export interface Candidate {
   path: string
@@ -166,7 +166,7 @@ function searchPattern(pattern: string, tree: Tree, layout: Layout): Search {
 }
 
 function filesBelow(tree: Tree, folder: string): string[] {
-  return tree.walk(folder).map((entry) => entry.path)
+  return walk(tree, folder).map((entry) => entry.path)
 }
 
 function manifestsIn(tree: Tree, folder: string): string[] {

@@ -1,4 +1,3 @@
-import fs from 'node:fs'
 import { KINDS } from '../model/extension.ts'
 import { memoized } from '../model/lazy.ts'
 import { manifestClaim } from '../model/manifest.ts'
@@ -31,7 +30,10 @@ export function layoutOf(tree: Tree, kinds: Config['kinds']): Layout {
 /** A file that cannot be read is reported when it is loaded. */
 function textOf(tree: Tree, path: string): string {
   try {
-    return fs.readFileSync(tree.absolute(path), 'utf8').replace(/^\ufeff/, '')
+    return tree
+      .read(path)
+      .toString()
+      .replace(/^\ufeff/, '')
   } catch {
     return ''
   }

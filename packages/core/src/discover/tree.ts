@@ -1,7 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { unlessUntouched, type Cache } from '../model/cache.ts'
 import { compareText } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
+import { memoized } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
 import { childOf } from '../model/paths.ts'
 import { matchTrees } from './globs.ts'
@@ -19,10 +21,14 @@ export type Tree = ReturnType<typeof openTree>
 const NEVER_SEARCHED = new Set(['node_modules', '.git'])
 
 /** The files under the root, less the excluded and the generated. Lists each folder once. */
-export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'has'>) {
+export function openTree(
+  config: Config,
+  generated: Pick<ReadonlySet<string>, 'has'>,
+  cache?: Cache,
+) {
   const listings = new Map<string, Entry[]>()
   const diagnostics: Diagnostic[] = []
-  const absolute = (file: string) => path.resolve(config.root, file)
+  const absolute = memoized((file: string) => path.resolve(config.root, file))
   const relative = (pattern: string) =>
     path.relative(config.root, absolute(pattern)).replaceAll(path.sep, '/')
   const negated = (config.include ?? []).filter((glob) => glob.startsWith('!'))
@@ -38,10 +44,16 @@ export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'h
     return entries
   }
 
+  function fromDisk<T>(store: 'files' | 'folders', file: string, load: (file: string) => T): T {
+    const whole = absolute(file)
+    return cache
+      ? unlessUntouched(cache[store], file, fs.statSync(whole), () => load(whole))
+      : load(whole)
+  }
+
   function readFolder(folder: string): Entry[] {
     try {
-      return fs
-        .readdirSync(absolute(folder), { withFileTypes: true })
+      return fromDisk('folders', folder, (whole) => fs.readdirSync(whole, { withFileTypes: true }))
         .flatMap((dirent) => toEntry(dirent, childOf(folder, dirent.name)) ?? [])
         .sort((a, b) => compareText(a.name, b.name))
     } catch (error) {
@@ -56,27 +68,11 @@ export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'h
     if (NEVER_SEARCHED.has(name) || isLeftOut(file)) return undefined
     if (!dirent.isSymbolicLink()) return typed(dirent, { name, path: file })
     try {
-      const link = fs.realpathSync(absolute(file))
+      const link = realPath(file)
       return typed(fs.statSync(link), { name, path: file, link })
     } catch {
       return { name, path: file, type: 'broken-link' }
     }
-  }
-
-  /** Everything but folders below `start`, in order. `accept` can prune. */
-  function walk(start: string, accept: (entry: Entry) => boolean = () => true): Entry[] {
-    const found: Entry[] = []
-    const visit = (folder: string, trail: string[]) => {
-      for (const entry of list(folder)) {
-        const { link } = entry
-        const isLoop = link !== undefined && trail.some((real) => isInside(real, link))
-        if (isLoop || !accept(entry)) continue
-        if (entry.type !== 'folder') found.push(entry)
-        else visit(entry.path, [link ?? path.join(trail[0]!, entry.name), ...trail])
-      }
-    }
-    if (list(start).length > 0) visit(start, [fs.realpathSync.native(absolute(start))])
-    return found
   }
 
   function has(folder: string, below: string): boolean {
@@ -88,12 +84,59 @@ export function openTree(config: Config, generated: Pick<ReadonlySet<string>, 'h
   const inputs = new Set<string>()
   function read(file: string): Buffer {
     inputs.add(file)
-    return fs.readFileSync(absolute(file))
+    return fromDisk('files', file, (whole) => fs.readFileSync(whole))
   }
 
+  const isExecutable = (file: string) => (fs.statSync(absolute(file)).mode & 0o100) !== 0
+  const realPath = (file: string) => fs.realpathSync.native(absolute(file))
   const exists = (file: string) => fs.existsSync(absolute(file))
 
-  return { inputs, read, exists, absolute, relative, isLeftOut, list, walk, has, diagnostics }
+  /** Where a path leads once links are followed, from the root. `undefined` if nowhere. */
+  function resolve(file: string) {
+    try {
+      const real = fs.realpathSync.native(absolute(file))
+      const below = path.relative(fs.realpathSync.native(config.root), real)
+      return { path: below.replaceAll(path.sep, '/'), isFile: fs.statSync(real).isFile() }
+    } catch {
+      return undefined
+    }
+  }
+
+  return {
+    inputs,
+    resolve,
+    read,
+    exists,
+    absolute,
+    relative,
+    isLeftOut,
+    list,
+    isExecutable,
+    realPath,
+    has,
+    diagnostics,
+  }
+}
+
+/** Everything but folders below `start`, in order. `accept` can prune. */
+export function walk(
+  tree: Tree,
+  start: string,
+  accept: (entry: Entry) => boolean = () => true,
+): Entry[] {
+  const found: Entry[] = []
+  const visit = (folder: string, trail: string[]) => {
+    for (const entry of tree.list(folder)) {
+      const { link } = entry
+      const isLoop =
+        link !== undefined && trail.some((above) => isInside(tree.realPath(above), link))
+      if (isLoop || !accept(entry)) continue
+      if (entry.type !== 'folder') found.push(entry)
+      else visit(entry.path, [entry.path, ...trail])
+    }
+  }
+  visit(start, [start])
+  return found
 }
 
 /** Sockets, pipes and devices are neither files nor folders; reading one could hang. */

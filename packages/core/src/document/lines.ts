@@ -1,6 +1,5 @@
 import type { Position } from '../model/diagnostic.ts'
 import type { Range } from '../model/document.ts'
-import { once } from '../model/lazy.ts'
 
 /** `text` and `end` leave out the line break; `next` is just past it. */
 export interface Line extends Range {
@@ -53,13 +52,17 @@ export function countUpTo(offsets: readonly number[], offset: number): number {
 }
 
 export function positionFinder(text: string): (offset: number) => Position {
-  const lineStarts = once(() => [
-    0,
-    ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
-  ])
+  // Found only as far as asked for, which is seldom past the frontmatter.
+  const lineStarts = [0]
+  const lineBreak = /\r\n?|\n/g
+  let isComplete = false
   return (wanted) => {
     const offset = Math.max(0, Math.min(wanted, text.length))
-    const line = countUpTo(lineStarts(), offset)
-    return { line, column: offset - lineStarts()[line - 1]! + 1 }
+    while (!isComplete && lineStarts.at(-1)! <= offset) {
+      isComplete = !lineBreak.test(text)
+      if (!isComplete) lineStarts.push(lineBreak.lastIndex)
+    }
+    const line = countUpTo(lineStarts, offset)
+    return { line, column: offset - lineStarts[line - 1]! + 1 }
   }
 }

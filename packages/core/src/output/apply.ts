@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import { borrowBytes, hashOf } from './content.ts'
 import type { Draft, Step } from './draft.ts'
 import { formatManifest } from './manifest.ts'
 import { MANIFEST, parentOf, PENDING, STAGE, statOf } from './paths.ts'
@@ -75,9 +76,11 @@ export function unstage({ disk }: Draft): void {
 function stageSteps({ disk, steps, backups }: Draft, onFile: OnFile) {
   const files = new Map<string, string>()
   const shared = new Map<string, string>()
-  const write = (staged: string, { file, content = '', executable, mode }: Step) => {
+  const write = (staged: string, { file, content = '', executable, mode, unhashed }: Step) => {
     onFile(file)
-    fs.writeFileSync(disk.absolute(staged), content, executable ? { mode: 0o777 } : undefined)
+    const bytes = borrowBytes(content)
+    if (unhashed) unhashed.hash = hashOf(bytes)
+    fs.writeFileSync(disk.absolute(staged), bytes, executable ? { mode: 0o777 } : undefined)
     if (mode !== undefined) fs.chmodSync(disk.absolute(staged), mode & 0o777)
     return staged
   }

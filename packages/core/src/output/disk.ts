@@ -1,6 +1,13 @@
 import fs from 'node:fs'
-import path from 'node:path'
-import { isOutputPath, parentOf, relativePath, resolveLinks, statOf } from './paths.ts'
+import { nameOf } from '../model/paths.ts'
+import {
+  isOutputPath,
+  parentOf,
+  relativePath,
+  resolveLinks,
+  statOf,
+  unlessMissing,
+} from './paths.ts'
 import { Refusal } from './problems.ts'
 
 interface Folder {
@@ -16,6 +23,7 @@ export type Disk = ReturnType<typeof openDisk>
 /** A read-only view of the base folder that looks at each folder once. */
 export function openDisk(base: string) {
   const folders = new Map<string, Folder>([['', { real: '', exists: fs.existsSync(base) }]])
+  let buffer = Buffer.alloc(0)
   const absolute = (file: string) => `${base}/${file}`
 
   function follow(link: string): string | undefined {
@@ -59,11 +67,25 @@ export function openDisk(base: string) {
   }
 
   const read = (file: string) => fs.readFileSync(absolute(file))
-  return { base, absolute, folder, stat, read, locate, locateThroughLink }
+
+  /** Reads into one buffer, since a build that changes nothing reads every output. */
+  function holds(file: string, bytes: Uint8Array): boolean {
+    const handle = unlessMissing(() => fs.openSync(absolute(file), 'r'))
+    if (handle === undefined) return false
+    try {
+      if (buffer.length <= bytes.length) buffer = Buffer.allocUnsafeSlow(bytes.length * 2 + 1)
+      const length = fs.readSync(handle, buffer, 0, bytes.length + 1, 0)
+      return buffer.subarray(0, length).equals(bytes)
+    } finally {
+      fs.closeSync(handle)
+    }
+  }
+
+  return { holds, base, absolute, folder, stat, read, locate, locateThroughLink }
 }
 
 function within(folder: string, file: string): string {
-  const name = path.posix.basename(file)
+  const name = nameOf(file)
   return folder === '' ? name : `${folder}/${name}`
 }
 

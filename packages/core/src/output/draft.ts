@@ -4,7 +4,7 @@ import type { Diagnostic } from '../model/diagnostic.ts'
 import { once } from '../model/lazy.ts'
 import { leadsOutside, openDisk, type Disk } from './disk.ts'
 import type { Change, Job } from './job.ts'
-import { emptyManifest, type Manifest } from './manifest.ts'
+import { emptyManifest, type FileRecord, type Manifest } from './manifest.ts'
 import { BACKUP, parentOf, prefixOf, relativePath, resolveLinks } from './paths.ts'
 import { Refusal, toDiagnostic } from './problems.ts'
 import { readState, type State } from './recovery.ts'
@@ -18,6 +18,8 @@ export interface Step {
   /** A shared file keeps the permissions that the user gave it. */
   mode?: number | undefined
   isShared?: boolean
+  /** A new file's record. It gets its hash when the file is staged, and encoded anyway. */
+  unhashed?: FileRecord
 }
 
 /** A plan in the making. */

@@ -1,4 +1,5 @@
 import type { Output, Provenance } from '../model/artifact.ts'
+import type { Cache } from '../model/cache.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 
 /** Everything that one run wants in one folder. */
@@ -19,6 +20,7 @@ export interface Job {
   keep: (owner: Provenance) => boolean
   /** Replace hand-written and hand-edited files, keeping a backup. */
   force: boolean
+  cache?: Cache
 }
 
 export interface Change {

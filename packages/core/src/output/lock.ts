@@ -1,13 +1,15 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { threadId } from 'node:worker_threads'
 import { hashOf } from './content.ts'
 import { STATE, statOf, unlessMissing } from './paths.ts'
 import { removeIfEmpty } from './replace.ts'
 
 /** For a holder that cannot be asked: on another machine, or whose process id was reused. */
 const ABANDONED_AFTER_MS = 120_000
+
+/** Tells a process's threads apart, each of which loads this module anew. */
+const THREAD = Math.random().toString(36).slice(2)
 
 /**
  * Each build announces itself in a file of its own, and has the lock if it then sees no other.
@@ -17,7 +19,7 @@ const ABANDONED_AFTER_MS = 120_000
 export function tryLock(base: string): (() => void) | undefined {
   const folder = path.join(base, STATE)
   const host = hashOf(os.hostname())
-  const own = `lock-${host}-${process.pid}-${threadId}`
+  const own = `lock-${host}-${process.pid}-${THREAD}`
   const made = makeFolder(folder) ?? folder
   const release = () => {
     fs.rmSync(path.join(folder, own), { force: true })

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import type { FileOutput } from '../model/artifact.ts'
-import { matchesHash, withLineEnds } from './content.ts'
+import { unlessUntouched } from '../model/cache.ts'
+import { borrowBytes, hashOf, matchesHash, withLineEnds } from './content.ts'
 import { overrule, spareSource, type Draft } from './draft.ts'
 import type { FileRecord } from './manifest.ts'
 import { joinOwners, keptOwners } from './owners.ts'
@@ -22,26 +23,28 @@ export function planStaleFile(draft: Draft, file: string, record: FileRecord): v
   draft.removed.add(file)
 }
 
-export function planFile(draft: Draft, file: string, output: FileOutput, hash: string): void {
+export function planFile(draft: Draft, file: string, output: FileOutput): void {
   const { content, executable } = output
   const record = draft.state.manifest.files.get(file)
-  const owners = joinOwners([output, ...keptOwners(record, draft.job.keep)])
-  const own = () => draft.next.files.set(file, { hash, ...owners })
+  const { targets, sources } = joinOwners([output, ...keptOwners(record, draft.job.keep)])
   const stats = draft.disk.stat(file)
   if (!stats || (!record && isBeingCleared(draft, file, stats))) {
     requireFolder(draft, file)
-    draft.steps.push({ file, action: 'create', content, executable })
-    own()
+    const unhashed = { hash: '', targets, sources }
+    draft.steps.push({ file, action: 'create', content, executable, unhashed })
+    draft.next.files.set(file, unhashed)
     return
   }
 
   const isLink = stats.isSymbolicLink()
   if (!isLink) requireFile(stats)
-  const before = unlessMissing(() => draft.disk.read(file)) ?? Buffer.alloc(0)
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content
+  const { hash, isSame } = compare(draft, file, stats, content)
+  const before = isSame
+    ? undefined
+    : (unlessMissing(() => draft.disk.read(file)) ?? Buffer.alloc(0))
   const isCurrent =
-    before.equals(bytes) ||
-    ((record?.hash ?? hash) === hash && withLineEnds(before, '\n').equals(bytes))
+    !before ||
+    ((record?.hash ?? hash) === hash && withLineEnds(before, '\n').equals(borrowBytes(content)))
   if (draft.sources().has(file)) {
     if (!isCurrent) spareSource(draft, file, output)
     return
@@ -50,9 +53,37 @@ export function planFile(draft: Draft, file: string, output: FileOutput, hash: s
   if (!isCurrent && (isLink || !record || !matchesHash(before, record.hash))) {
     overrule(draft, file, before, record ? editedByHand('This file') : inTheWay('This file'))
   }
-  own()
+  draft.next.files.set(file, { hash, targets, sources })
   if (isCurrent && hasMode(stats, executable)) return
-  draft.steps.push({ file, action: 'update', before, content, executable })
+  draft.steps.push({
+    file,
+    action: 'update',
+    before: before ?? Buffer.from(content),
+    content,
+    executable,
+  })
+}
+
+/** Whether the file has exactly this content, and the content's hash. */
+function compare(
+  { disk, job }: Draft,
+  file: string,
+  stats: fs.Stats,
+  content: FileOutput['content'],
+) {
+  const look = () => {
+    const bytes = borrowBytes(content)
+    const mayBe = stats.isSymbolicLink() || stats.size === bytes.length
+    return { content, hash: hashOf(bytes), isSame: mayBe && disk.holds(file, bytes) }
+  }
+  if (!job.cache || stats.isSymbolicLink()) return look()
+  return unlessUntouched(
+    job.cache.outputs,
+    disk.absolute(file),
+    stats,
+    look,
+    (known) => known.content === content,
+  )
 }
 
 export function requireFolder(draft: Draft, file: string): void {

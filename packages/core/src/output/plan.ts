@@ -1,7 +1,6 @@
 import fs from 'node:fs'
 import { compareText } from '../model/data.ts'
 import { once } from '../model/lazy.ts'
-import { createHasher } from './content.ts'
 import { unifiedDiff } from './diff.ts'
 import { attempt, startDraft, type Draft } from './draft.ts'
 import type { Job, Plan } from './job.ts'
@@ -45,11 +44,10 @@ function fillDraft(draft: Draft): void {
   for (const [file, record] of shared) {
     if (!placed.has(file)) attempt(draft, file, () => planStaleShare(draft, file, record))
   }
-  const hash = createHasher()
   for (const [file, output] of placed) {
     attempt(draft, file, () => {
       if ('share' in output) planShare(draft, file, output)
-      else planFile(draft, file, output, hash(output.content))
+      else planFile(draft, file, output)
     })
   }
   attempt(draft, MANIFEST, () => noteUserFolders(draft))

@@ -18,6 +18,15 @@ export function stagedShare(file: string): string {
   return `${STAGE}/shared-${hashOf(file)}`
 }
 
+let latest: { text: string; manifest: Manifest } | undefined
+
+/** A build reads the manifest before it compiles and again before it writes. Callers share the result. */
+function sharedManifest(text: string | undefined): Manifest {
+  if (text === undefined) return emptyManifest()
+  if (latest?.text !== text) latest = { text, manifest: parseManifest(text) }
+  return latest.manifest
+}
+
 export function readState(disk: Disk): State {
   if (disk.stat(STATE)?.isDirectory() === false) {
     const message = `${STATE} must be a real folder, not a file or a link. Move it away.`
@@ -25,10 +34,11 @@ export function readState(disk: Disk): State {
   }
   const read = (file: string) => unlessMissing(() => fs.readFileSync(disk.absolute(file), 'utf8'))
   const text = read(MANIFEST)?.replaceAll('\r\n', '\n')
-  const manifest = text === undefined ? emptyManifest() : parseManifest(text)
   const pendingText = read(PENDING)
-  if (pendingText === undefined) return { manifest, text, interrupted: undefined }
+  if (pendingText === undefined)
+    return { manifest: sharedManifest(text), text, interrupted: undefined }
 
+  const manifest = text === undefined ? emptyManifest() : parseManifest(text)
   const pending = pendingText === '' ? emptyManifest() : parseManifest(pendingText)
   const shared = [...manifest.shared.keys(), ...pending.shared.keys()]
   const interrupted = [...manifest.files.keys(), ...pending.files.keys(), ...shared]

@@ -53,7 +53,7 @@ function open(root: string) {
 function apply({ root, created, originals }: Takeover, progress: { path: string }): void {
   const draft = open(root)
   const { absolute } = draft.disk
-  const { manifest } = draft.state
+  const manifest = { ...draft.state.manifest, files: new Map(draft.state.manifest.files) }
   const put = (file: string, content: Buffer | string, mode?: number) => {
     const staged = absolute(`${STAGE}/imported`)
     fs.writeFileSync(staged, content)

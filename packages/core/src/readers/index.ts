@@ -1,6 +1,5 @@
 import { isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
-import type { Kind } from '../model/extension.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
@@ -52,10 +51,6 @@ const READERS: Reader[] = [
   openclaw,
   claude,
 ]
-
-export function hasReader(kind: Kind): boolean {
-  return READERS.some(({ kinds }) => kinds.includes(kind))
-}
 
 /** Reads one file by itself. `undefined` for an ordinary file that is in no dialect. */
 export function readSource(parsed: Document, placement: Placement): Source | Impostor | undefined {

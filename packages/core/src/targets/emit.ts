@@ -1,4 +1,5 @@
 // Renders definitions for the platforms that share one folder: one in a bundle, all in a project.
+import { unlessUnaffected, type Cache } from '../model/cache.ts'
 import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import type { Extension } from '../model/extension.ts'
 import { aliasesOf } from './aliases.ts'
@@ -12,12 +13,14 @@ import { templateIndexes } from './kinds/template.ts'
 import { reportLeftovers } from './leftovers.ts'
 import type { Platform } from './platform.ts'
 import { loads } from './sharing/instructions.ts'
+import { withAudiences } from './sharing/passages.ts'
 import { chooseFolders } from './sharing/skill-folders.ts'
 import { viewFor } from './view.ts'
 
 export interface Emitted {
   pieces: Piece[]
   diagnostics: Diagnostic[]
+  cache?: Cache
 }
 
 function reportAdaptation({ job, reason }: SkillRequest, name: string) {
@@ -67,6 +70,10 @@ function reportOnlookers(jobs: Job[], onlookers: Platform[], why: string) {
 }
 
 function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
+  return withAudiences(trees, extension, (informed) => emitViews(informed, extension, name))
+}
+
+function emitViews(trees: Tree[], extension: Extension, name: string): Job[] {
   const native: Job[] = []
   const requests: SkillRequest[] = []
   const excluded: Platform[] = []
@@ -75,7 +82,7 @@ function emitOne(trees: Tree[], extension: Extension, name: string): Job[] {
       excluded.push(tree.platform)
       continue
     }
-    const job = startJob(tree, viewFor(extension, tree.platform))
+    const job = startJob(tree, viewFor(extension, tree.platform, tree.audience))
     const request = adapt(job, name)
     if (request) requests.push(request)
     else native.push(job)
@@ -92,9 +99,24 @@ export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
   const all = [...extensions, ...(trees[0]?.platform.adapt ? [] : templateIndexes(extensions))]
   all.push(...aliasesOf(trees, all, into.diagnostics))
   const catalog = catalogOf(all)
-  const informed = trees.map((tree) => ({ ...tree, catalog }))
+  const prefix = trees[0]?.prefix ?? ''
   for (const extension of all) {
-    for (const job of emitOne(informed, extension, catalog.nameOf(extension))) finishJob(job, into)
+    const name = catalog.nameOf(extension)
+    const key = `${prefix}:${extension.kind}:${extension.id}`
+    const own = unlessUnaffected(
+      into.cache?.renderings,
+      key,
+      [extension, name],
+      [catalog],
+      (others) => {
+        const informed = trees.map((tree) => ({ ...tree, catalog: others }))
+        const emitted: Emitted = { pieces: [], diagnostics: [] }
+        for (const job of emitOne(informed, extension, name)) finishJob(job, emitted)
+        return emitted
+      },
+    )
+    for (const piece of own.pieces) into.pieces.push(piece)
+    for (const diagnostic of own.diagnostics) into.diagnostics.push(diagnostic)
   }
 }
 

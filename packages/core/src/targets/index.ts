@@ -1,4 +1,5 @@
 import type { Output } from '../model/artifact.ts'
+import type { Cache } from '../model/cache.ts'
 import { groupBy } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Project } from '../model/extension.ts'
@@ -29,9 +30,9 @@ function treesOf(config: Config): Tree[] {
   )
 }
 
-export function renderTargets(project: Project, config: Config): Rendered {
+export function renderTargets(project: Project, config: Config, cache?: Cache): Rendered {
   const trees = treesOf(config)
-  const emitted: Emitted = { pieces: [], diagnostics: [] }
+  const emitted: Emitted = { pieces: [], diagnostics: [], cache }
   for (const together of groupBy(trees, ({ prefix }) => prefix).values()) {
     if (together[0]!.platform.id === 'claude-plugin')
       emitMarketplace(together[0]!, project, emitted)

@@ -13,7 +13,8 @@ function shorten(name: string): string {
   return `${name.slice(0, MAX_LENGTH - 7).replace(/-$/, '')}-${digest}`
 }
 
-const rank = ({ kind }: Extension) => ['skill', 'command', ...KINDS].indexOf(kind)
+const PRECEDENCE = ['skill', 'command', ...KINDS]
+const rank = ({ kind }: Extension) => PRECEDENCE.indexOf(kind)
 
 /**
  * Skills, commands and whatever becomes a skill share one set of names in most clients. Skills

@@ -30,8 +30,11 @@ export function numbered(items: readonly string[]): string {
 /** Joins the parts that have text with blank lines, and ends with one line break. */
 export function paragraphs(parts: readonly (string | false | undefined)[]): string {
   const texts = parts.filter((part): part is string => Boolean(part))
-  if (texts.length === 0) return ''
-  return texts.map((text) => (text.endsWith('\n') ? text : `${text}\n`)).join('\n')
+  // Unlike `join`, this leaves a body in one place in memory, however many targets add to it.
+  return texts.reduce(
+    (all, text) => `${all && `${all}\n`}${text}${text.endsWith('\n') ? '' : '\n'}`,
+    '',
+  )
 }
 
 /** A second-level section, or nothing when it would be empty. */

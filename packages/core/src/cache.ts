@@ -1,8 +1,0 @@
-// What a watcher keeps between builds.
-export interface Cache {
-  settings?: string
-}
-
-export function createCache(): Cache {
-  return {}
-}
