@@ -1,4 +1,10 @@
-import { build, formatDiagnostics, formatSummary, toJson } from '../../../core/src/index.ts'
+import {
+  build,
+  formatDiagnostics,
+  formatSummary,
+  loadInspector,
+  toJson,
+} from '../../../core/src/index.ts'
 import type { BuildResult, Cache, Options } from '../../../core/src/index.ts'
 import { EXIT, type Input } from '../command.ts'
 import { print, printJson, printProblem } from '../print.ts'
@@ -20,9 +26,17 @@ export async function run(input: BuildInput): Promise<number> {
 }
 
 async function buildAndPrint(input: BuildInput, cache?: Cache): Promise<BuildResult> {
-  const result = await build(toOptions(input), cache)
-  if (!input.flags.json) report(result, input.flags.verbose)
-  else if (input.flags.watch) print(JSON.stringify(toJson(result)))
+  const built = await build(toOptions(input), cache)
+  const file = input.flags.report
+  const refusal = file === undefined ? undefined : (await loadInspector()).writeReport(built, file)
+  const result = refusal
+    ? { ...built, failed: true, diagnostics: [...built.diagnostics, refusal] }
+    : built
+  if (!input.flags.json) {
+    report(built, input.flags.verbose)
+    if (refusal) printProblem(`\n${formatDiagnostics({ ...built, diagnostics: [refusal] })}`)
+    else if (file !== undefined) print(`Wrote the report to ${file}.`)
+  } else if (input.flags.watch) print(JSON.stringify(toJson(result)))
   else printJson(toJson(result))
   return result
 }

@@ -10,6 +10,7 @@ import {
   write,
 } from '../../../core/src/index.ts'
 import type { Compilation } from '../../../core/src/index.ts'
+import { serveInspector } from '../inspector.ts'
 import { configFolderOf, report, resolveRoot, type PluginOptions } from '../session.ts'
 import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import { withoutStack } from './rollup-like.ts'
@@ -29,6 +30,7 @@ export async function startDevSession(
   const isTest = plugins.some(({ name }) => /^vitest(?::|$)/.test(name))
   const cache = createCache()
   const overlay = overlayOf(server)
+  const showInInspector = serveInspector(server)
   let compiled: Compilation | undefined
   let isImported = false
   let servedCode: string | undefined
@@ -37,6 +39,7 @@ export async function startDevSession(
   async function build(): Promise<Compilation> {
     const compilation = prepare({ ...options, root: resolveRoot(root, options.root) }, { cache })
     const result = isTest ? compilation : await write(compilation)
+    showInInspector(result)
     problem = ''
     const error = (text: string) => (problem = text)
     const quiet = () => undefined

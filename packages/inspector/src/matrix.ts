@@ -1,0 +1,133 @@
+// Sources against targets. A row is built once for each build, and a search only rearranges rows.
+import type { InspectedSource, Inspection } from '../../core/src/index.ts'
+import { matches, mentions, wordsOf } from './data.ts'
+import { empty, h, number } from './dom.ts'
+import { classOf, OUTCOMES, signOf } from './outcomes.ts'
+import type { Choose, State } from './state.ts'
+
+const PAGE = 15
+
+/** By kind, and after them those where only the text or a diagnostic has the words. */
+function groupsOf(data: Inspection, state: State): [string, InspectedSource[]][] {
+  const words = wordsOf(state.search)
+  const byKind = new Map<string, InspectedSource[]>()
+  const others: InspectedSource[] = []
+  for (const source of data.sources) {
+    if (state.outcome && !source.cells.some(({ outcome }) => outcome === state.outcome)) continue
+    const heading = `${source.kind}s`
+    if (matches(words, source.kind, source.id, source.path)) {
+      if (!byKind.has(heading)) byKind.set(heading, [])
+      byKind.get(heading)!.push(source)
+    } else if (mentions(data, source, words)) others.push(source)
+  }
+  const groups = [...byKind]
+  return others.length > 0 ? [...groups, ['in the text or diagnostics', others]] : groups
+}
+
+function rowOf({ targets }: Inspection, source: InspectedSource): HTMLElement {
+  const name = h('div', { role: 'rowheader', class: 'name', title: source.path }, source.id)
+  const cells = source.cells.map((cell, column) => {
+    const { id } = targets[column]!
+    const label = `${id}: ${OUTCOMES[cell.outcome].label}`
+    const names = { role: 'gridcell', title: label, 'aria-label': label, 'data-target': id }
+    return h('div', { class: classOf(cell), ...names }, signOf(cell))
+  })
+  return h('div', { role: 'row', class: 'row', 'data-source': source.path }, name, cells)
+}
+
+export function createMatrix(choose: Choose) {
+  const element = h('div', { class: 'matrix', role: 'grid', tabindex: 0 })
+  element.setAttribute('aria-label', 'Sources against targets')
+  element.setAttribute('aria-activedescendant', 'selected-cell')
+  let rows = new Map<InspectedSource, HTMLElement>()
+  let shown: { data: Inspection; filter: string; sources: InspectedSource[] } | undefined
+  let at = { row: 0, column: 0 }
+
+  element.addEventListener('click', ({ target: clicked }) => {
+    const find = (name: string) =>
+      (clicked as Element).closest(`[data-${name}]`)?.getAttribute(`data-${name}`)
+    const [source, target] = [find('source'), find('target')]
+    if (source || target) choose({ file: '', ...(source && { source }), ...(target && { target }) })
+  })
+
+  element.addEventListener('keydown', (event) => {
+    const steps: Record<string, [rows: number, columns: number]> = {
+      ArrowUp: [-1, 0],
+      ArrowDown: [1, 0],
+      ArrowLeft: [0, -1],
+      ArrowRight: [0, 1],
+      PageUp: [-PAGE, 0],
+      PageDown: [PAGE, 0],
+      Home: [-Infinity, 0],
+      End: [Infinity, 0],
+    }
+    const step = steps[event.key]
+    if (!step || !shown || event.altKey || event.metaKey) return
+    event.preventDefault()
+    const near = <T>(list: T[], index: number) =>
+      list[Math.max(0, Math.min(index, list.length - 1))]
+    const source = near(shown.sources, at.row + step[0])
+    const target = near(shown.data.targets, at.column + step[1])
+    if (source && target) choose({ source: source.path, target: target.id, file: '' })
+  })
+
+  function list(data: Inspection, state: State): InspectedSource[] {
+    const filter = `${state.outcome} ${state.search}`
+    if (shown?.data === data && shown.filter === filter) return shown.sources
+    if (shown?.data !== data) rows = new Map(data.sources.map((each) => [each, rowOf(data, each)]))
+    const groups = groupsOf(data, state)
+    const headers = data.targets.map(({ id }) =>
+      h('div', { role: 'columnheader', 'data-target': id }, h('span', {}, id)),
+    )
+    const corner = h('div', { role: 'columnheader', class: 'name' }, 'Source')
+    const top = shown?.filter === filter ? element.scrollTop : 0
+    element.replaceChildren(
+      h('div', { role: 'row', class: 'row head' }, corner, headers),
+      ...groups.map(([heading, sources]) => {
+        const label = h('div', { role: 'rowheader' }, heading, h('b', {}, number(sources.length)))
+        const members = sources.map((source) => rows.get(source))
+        return h(
+          'div',
+          { role: 'rowgroup' },
+          h('div', { role: 'row', class: 'group' }, label),
+          members,
+        )
+      }),
+    )
+    if (groups.length === 0) element.append(empty('No source to show.'))
+    element.style.setProperty('--columns', String(data.targets.length))
+    element.scrollTop = top
+    shown = { data, filter, sources: groups.flatMap(([, sources]) => sources) }
+    return shown.sources
+  }
+
+  /** Returns the selected source and column: those chosen if they are listed, or else the first. */
+  function show(data: Inspection, state: State) {
+    const before = element.querySelector('#selected-cell')
+    const isNewBuild = shown !== undefined && shown.data !== data
+    for (const old of element.querySelectorAll('[aria-selected]'))
+      old.removeAttribute('aria-selected')
+    before?.removeAttribute('id')
+
+    const sources = list(data, state)
+    const row = Math.max(
+      0,
+      sources.findIndex(({ path }) => path === state.source),
+    )
+    const column = Math.max(
+      0,
+      data.targets.findIndex(({ id }) => id === state.target),
+    )
+    at = { row, column }
+    const source = sources[row]
+    const selected = source && rows.get(source)
+    const cell = selected?.children[column + 1]
+    const header = element.firstElementChild?.children[column + 1]
+    for (const each of [selected, cell, header]) each?.setAttribute('aria-selected', 'true')
+    cell?.setAttribute('id', 'selected-cell')
+    if (!isNewBuild) cell?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+    return { source, column }
+  }
+
+  return { element, show }
+}
