@@ -1,7 +1,7 @@
 // Finds definitions by name without parsing them, so that linting one file stays cheap.
 import fs from 'node:fs'
 import type { Neighbour, ProjectIndex } from '../model/check.ts'
-import { groupBy, unique } from '../model/data.ts'
+import { compareText, groupBy, unique } from '../model/data.ts'
 import type { Kind } from '../model/extension.ts'
 import { memoized, once } from '../model/lazy.ts'
 import { toKebabCase } from '../model/names.ts'
@@ -11,8 +11,12 @@ import type { Placement, Source } from '../model/source.ts'
 import { discover, type Candidate } from './index.ts'
 import type { Tree } from './tree.ts'
 
+export type Placer = (path: string) => Placement | undefined
+
 interface Reading {
   isEverywhere: boolean
+  /** From a caller that classifies most files anyway, so that none is classified twice. */
+  place?: Placer
   decode(bytes: Uint8Array): string
   parse(path: string, text: string, placement: Placement): Source | undefined
 }
@@ -21,8 +25,31 @@ interface Reading {
 const HEAD_LENGTH = 4000
 const STATED_NAME = /^ {0,2}"?(?:name|id|slug|namespace)"?:[ \t]*["']?([\w-]+)["']?,?[ \t]*\r?$/gim
 
+/** What a search at any depth finds, unless an option or a linked folder could lead to more. */
+function placeEveryFile(config: Config, tree: Tree, place: Placer) {
+  if (config.include || Object.keys(config.kinds).length > 0) return undefined
+  const paths: string[] = []
+  const folders = ['']
+  for (const folder of folders) {
+    for (const { type, path, link } of tree.list(folder)) {
+      if (type !== 'folder') paths.push(path)
+      else if (link === undefined) folders.push(path)
+      else return undefined
+    }
+  }
+  const found = new Map<string, Candidate>()
+  for (const path of paths.sort(compareText)) {
+    const placement = place(path)
+    if (placement) found.set(path, { path, placement })
+  }
+  return found
+}
+
 export function indexProject(config: Config, tree: Tree, reading: Reading): ProjectIndex {
   const candidates = once(() => {
+    const placed =
+      reading.isEverywhere && reading.place && placeEveryFile(config, tree, reading.place)
+    if (placed) return placed
     const whole = { ...config, narrowed: { sources: false, targets: false } }
     const scope = config.narrowed.sources ? [undefined, config.include] : [config.include]
     const includes = reading.isEverywhere ? [['.'], ...scope] : scope
@@ -47,9 +74,11 @@ export function indexProject(config: Config, tree: Tree, reading: Reading): Proj
     return unique(namespace ? names.flatMap((name) => [name, `${namespace}-${name}`]) : names)
   }
 
+  const hasManifest = memoized((folder: string) => tree.has(folder, MANIFESTS[0]!))
+
   function homeOf(path: string): string | undefined {
     const isPackage = (folder: string, depth: number) =>
-      (depth > 0 && packageKindAt(folder) !== undefined) || tree.has(folder, MANIFESTS[0]!)
+      (depth > 0 && packageKindAt(folder) !== undefined) || hasManifest(folder)
     return foldersAbove(path).find(isPackage)
   }
 
