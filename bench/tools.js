@@ -34,6 +34,8 @@ export function installRulesync() {
 export function agentmillProject(root, sources, { install = false } = {}) {
   writeSources(root, sources)
   write(path.join(root, 'agentmill.config.json'), JSON.stringify({ targets: TARGETS, install }))
+  // As in any project that has installed us. The cache goes there.
+  fs.mkdirSync(path.join(root, 'node_modules'), { recursive: true })
   const args = [path.join(REPOSITORY, 'dist/cli.js'), 'build']
   return {
     root,

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
-import { build, createCache, toJson } from '../packages/core/src/index.ts'
+import { build, createCache, recallUnchanged, toJson } from '../packages/core/src/index.ts'
 import { makeProject, markdown, readTree, writeFiles } from './support/project.ts'
 
 afterEach(() => vi.restoreAllMocks())
@@ -52,6 +52,16 @@ const change = fc
   .constantFrom(...Object.keys(FORMS))
   .chain((file) => fc.tuple(fc.constant(file), fc.constantFrom(...FORMS[file], undefined)))
 
+const history = fc.array(change, { minLength: 8, maxLength: 8 })
+const START = Object.fromEntries(
+  Object.entries(FORMS)
+    .slice(0, 9)
+    .map(([file, [first]]) => [file, first]),
+)
+
+/** With the clock put forward, a real tick has to pass for a file's times to change. */
+const nextTick = () => new Promise((resolve) => setTimeout(resolve, 12))
+
 function apply(root, [file, content]) {
   if (content === undefined) fs.rmSync(path.join(root, file), { force: true })
   else writeFiles(root, { [file]: content })
@@ -65,26 +75,19 @@ const outcome = (root, result) => ({
 
 test.each([false, true])('any history gives the same, with install %s', async (install) => {
   settleFiles()
-  const start = Object.entries(FORMS)
-    .slice(0, 9)
-    .map(([file, [first]]) => [file, first])
-  const property = fc.asyncProperty(
-    fc.array(change, { minLength: 8, maxLength: 8 }),
-    async (changes) => {
-      const [watched, fresh] = [0, 1].map(() => makeProject(Object.fromEntries(start)))
-      const cache = createCache()
-      await build({ root: watched, install }, cache)
-      await build({ root: fresh, install })
-      for (const each of changes) {
-        // The clock is put forward, so a real tick has to pass for a folder's time to change.
-        await new Promise((resolve) => setTimeout(resolve, 12))
-        for (const root of [watched, fresh]) apply(root, each)
-        expect(outcome(watched, await build({ root: watched, install }, cache))).toEqual(
-          outcome(fresh, await build({ root: fresh, install })),
-        )
-      }
-    },
-  )
+  const property = fc.asyncProperty(history, async (changes) => {
+    const [watched, fresh] = [0, 1].map(() => makeProject(START))
+    const cache = createCache()
+    await build({ root: watched, install }, cache)
+    await build({ root: fresh, install })
+    for (const each of changes) {
+      await nextTick()
+      for (const root of [watched, fresh]) apply(root, each)
+      expect(outcome(watched, await build({ root: watched, install }, cache))).toEqual(
+        outcome(fresh, await build({ root: fresh, install })),
+      )
+    }
+  })
   await fc.assert(property, { seed: 8, numRuns: 15, endOnFailure: true })
 })
 
@@ -114,4 +117,44 @@ test('a file that was only just written is not trusted by its times', async () =
   )
   await build({ root }, cache)
   expect(readTree(root)['dist-agents/claude/.claude/agents/mate.md']).toContain('Bbb.')
+})
+
+test.each([false, true])(
+  'a receipt tells only what a build would, with install %s',
+  async (install) => {
+    settleFiles()
+    let recalled = 0
+    const property = fc.asyncProperty(history, async (changes) => {
+      const root = makeProject({ ...START, 'node_modules/.keep': '' })
+      const options = { root, install }
+      for (const each of changes) {
+        await build(options)
+        await build(options)
+        await nextTick()
+        apply(root, each)
+        const known = recallUnchanged(options, { isPartial: true })
+        if (!known) continue
+        recalled++
+        const real = await build(options)
+        expect([toJson(known), [], false]).toEqual([toJson(real), real.changes, real.failed])
+      }
+    })
+    await fc.assert(property, { seed: 9, numRuns: 12, endOnFailure: true })
+    expect(recalled).toBeGreaterThan(0)
+  },
+)
+
+test('a receipt is for its own options, and a check leaves none', async () => {
+  settleFiles()
+  const root = makeProject({ ...START, 'node_modules/.keep': '' })
+  const recall = (options) => recallUnchanged({ root, ...options }, { isPartial: true })
+  await build({ root })
+  await build({ root, check: true })
+  expect(recall()).toBeUndefined()
+  await build({ root })
+  expect(recall({ check: true })).toBeDefined()
+  expect(recall({ targets: ['claude'] })).toBeUndefined()
+  await nextTick()
+  fs.chmodSync(path.join(root, 'skills/knots/notes.md'), 0o755)
+  expect(recall()).toBeUndefined()
 })

@@ -4,6 +4,7 @@ import { checkFreshness, type Freshness } from './freshness.ts'
 import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
 import type { Options } from './model/options.ts'
 import { planOutput, writeOutput, type Change } from './output/index.ts'
+import { noteUnchanged } from './unchanged.ts'
 
 export interface BuildResult extends Compilation {
   changes: Change[]
@@ -35,7 +36,10 @@ export async function write(compilation: Compilation): Promise<BuildResult> {
       .filter(({ severity }) => severity === 'warning')
     if (warnings.length > 0) return finish({ diagnostics: warnings })
   }
-  return finish(await writeOutput(jobs))
+  const result = finish(await writeOutput(jobs))
+  if (!result.failed && result.changes.length === 0 && !result.isIncremental)
+    noteUnchanged(result, config)
+  return result
 }
 
 /** One run from the command line, where paths and targets narrow the project's own. */

@@ -33,6 +33,11 @@ export interface Compilation {
   watch: string[]
   /** Absolute paths of the files that were read. */
   inputs: () => string[]
+  /** Absolute paths of all that was looked at or for, apart from earlier output. */
+  visited: () => string[]
+  /** The time before anything was read. */
+  startedAt: number
+  isIncremental: boolean
 }
 
 export interface CompileResult {
@@ -50,6 +55,8 @@ export function byPlace(a: Diagnostic, b: Diagnostic): number {
 }
 
 export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}): Compilation {
+  const { cache } = run
+  const start = { startedAt: Date.now(), isIncremental: cache !== undefined }
   const { root, config, diagnostics: mistakes } = resolveConfig(options, run)
   if (!config) {
     const nothing = {
@@ -60,10 +67,9 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
       inputs: () => [],
       jobs: () => [],
     }
-    return { root, ...nothing, diagnostics: mistakes, failed: true }
+    return { root, ...start, ...nothing, visited: () => [], diagnostics: mistakes, failed: true }
   }
 
-  const { cache } = run
   const earlier = readEarlier(config)
   if (cache) renew(cache, JSON.stringify([config, earlier.targets]))
   // A narrowed run reads the sources built before too, so that every id stays what it was.
@@ -113,7 +119,9 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
     project: loaded.project,
     outputs,
     rendered: rendered.outputs,
+    ...start,
     inputs: loaded.inputs,
+    visited: loaded.visited,
     diagnostics,
     failed,
     jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside, cache }),
@@ -128,7 +136,11 @@ export function compile(options?: Options): Promise<CompileResult> {
 }
 
 /** What `build --json` prints. */
-export function toJson({ sources, outputs, diagnostics }: Compilation) {
+export function toJson({
+  sources,
+  outputs,
+  diagnostics,
+}: Pick<Compilation, 'sources' | 'diagnostics'> & { outputs: (Provenance & { path: string })[] }) {
   const artifacts = outputs.map(({ path, targets, sources }) => ({ path, targets, sources }))
   return { sources, artifacts, diagnostics }
 }

@@ -37,6 +37,7 @@ export interface LoadedProject {
   watch: string[]
   /** Absolute files. */
   inputs: () => string[]
+  visited: () => string[]
 }
 
 /** Finds, reads, checks and links the sources. `generated` is our own output, never a source. */
@@ -95,6 +96,7 @@ export function loadProject(
     companions,
     isChosen,
     watch: folders.map(tree.absolute),
+    visited: () => [...tree.visited],
     inputs: () => [...tree.inputs].map(tree.absolute),
   }
 }

@@ -3,9 +3,10 @@ import {
   formatDiagnostics,
   formatSummary,
   loadInspector,
+  recallUnchanged,
   toJson,
 } from '../../../core/src/index.ts'
-import type { BuildResult, Cache, Options } from '../../../core/src/index.ts'
+import type { BuildResult, Cache, Options, Outcome } from '../../../core/src/index.ts'
 import { EXIT, type Input } from '../command.ts'
 import { print, printJson, printProblem } from '../print.ts'
 import type { BUILD_FLAGS } from '../table.ts'
@@ -16,6 +17,13 @@ export async function run(input: BuildInput): Promise<number> {
   if (input.flags.watch) {
     const { watch } = await import('../watch.ts')
     return watch((cache) => buildAndPrint(input, cache), input.flags)
+  }
+  const known =
+    input.flags.report === undefined && recallUnchanged(toOptions(input), { isPartial: true })
+  if (known) {
+    if (input.flags.json) printJson(toJson(known))
+    else report(known, input.flags.verbose)
+    return EXIT.ok
   }
   const result = await buildAndPrint(input)
   if (!result.failed) return EXIT.ok
@@ -61,7 +69,7 @@ function toOptions({ flags, positionals }: BuildInput): Options {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
 }
 
-function report(result: BuildResult, verbose?: boolean): void {
+function report(result: Outcome, verbose?: boolean): void {
   const text = formatDiagnostics(result, { verbose })
   if (text) printProblem(`${text}\n`)
   if (result.failed) printProblem(formatSummary(result))

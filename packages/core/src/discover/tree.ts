@@ -28,7 +28,13 @@ export function openTree(
 ) {
   const listings = new Map<string, Entry[]>()
   const diagnostics: Diagnostic[] = []
-  const absolute = memoized((file: string) => path.resolve(config.root, file))
+  /** Every look at the disk needs an absolute path, so this holds all that a build depends on. */
+  const visited = new Set<string>()
+  const absolute = memoized((file: string) => {
+    const whole = path.resolve(config.root, file)
+    visited.add(whole)
+    return whole
+  })
   const relative = (pattern: string) =>
     path.relative(config.root, absolute(pattern)).replaceAll(path.sep, '/')
   const negated = (config.include ?? []).filter((glob) => glob.startsWith('!'))
@@ -104,6 +110,7 @@ export function openTree(
 
   return {
     inputs,
+    visited,
     resolve,
     read,
     exists,

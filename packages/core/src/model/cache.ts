@@ -36,9 +36,10 @@ function entryOf<E>(store: Store, key: string, holds: (entry: E) => boolean, mak
 }
 
 /** A second write within one tick of the file system's clock would leave the times as they are. */
-function isSettled({ ctimeMs }: Stats): boolean {
+export function isSettled({ ctimeMs }: Stats, readAt = Date.now()): boolean {
+  // Round times betray a coarse clock: FAT's ticks take two seconds.
   const tick = ctimeMs % 10 === 0 ? 3000 : 50
-  return Date.now() - ctimeMs > tick
+  return readAt - ctimeMs > tick
 }
 
 /** Reads a file or folder, unless its `stats`, taken just before, show that it is as it was. */
