@@ -48,7 +48,8 @@ function problemWith(
   }
   if (!flag.value) return value === undefined ? undefined : `${rawName} takes no value.`
   const tookNextFlag = !inlineValue && value?.startsWith('-')
-  return !value || tookNextFlag
+  const lacksName = flag.value.includes('=') && !/^[^=]+=/.test(value ?? '')
+  return !value || tookNextFlag || lacksName
     ? `${rawName} needs a value: ${rawName} <${flag.value}>.`
     : undefined
 }

@@ -3,8 +3,9 @@ import { exportProject, type Exported } from './ir.ts'
 import type { FileOutput } from './model/artifact.ts'
 import type { CustomTarget } from './model/custom-target.ts'
 import type { Diagnostic } from './model/diagnostic.ts'
-import { sourcePaths, type Project } from './model/extension.ts'
+import { sourcePaths, type Extension, type Project } from './model/extension.ts'
 import type { Config } from './model/options.ts'
+import { passagesFor, withBody } from './model/passages.ts'
 import type { Rendered } from './targets/index.ts'
 
 const IR_TARGET: CustomTarget = {
@@ -55,13 +56,24 @@ function renderOne(
   }
 }
 
+/** The project with the passages for one target, and no others. */
+function projectFor({ extensions, packages }: Project, target: string): Project {
+  const view = (each: Extension) =>
+    each.passages ? withBody(each, passagesFor(each.passages, target)) : each
+  return {
+    extensions: extensions.map(view),
+    packages: packages.map((group) => ({ ...group, members: group.members.map(view) })),
+  }
+}
+
 export function renderIrTargets(project: Project, config: Config): Rendered {
   const rendered: Rendered = { outputs: [], diagnostics: [] }
   const targets = [...(config.targets.includes('ir') ? [IR_TARGET] : []), ...config.customTargets]
   if (targets.length === 0) return rendered
   const exported = exportProject(project)
   for (const target of targets) {
-    for (const each of exported) {
+    const isViewed = target !== IR_TARGET && project.extensions.some(({ passages }) => passages)
+    for (const each of isViewed ? exportProject(projectFor(project, target.id)) : exported) {
       const { platforms } = each.extension
       const isExcluded = (platforms?.[target.id] ?? platforms?.['*']) === 'none'
       // The IR is no platform: it keeps `platforms` for whatever is built from it.

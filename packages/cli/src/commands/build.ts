@@ -49,6 +49,11 @@ async function buildAndPrint(input: BuildInput, cache?: Cache): Promise<BuildRes
   return result
 }
 
+function toPair(text: string): [string, string] {
+  const at = text.indexOf('=')
+  return [text.slice(0, at), text.slice(at + 1)]
+}
+
 function toOptions({ flags, positionals }: BuildInput): Options {
   const targets = flags.target?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
   const options: Options = {
@@ -60,6 +65,7 @@ function toOptions({ flags, positionals }: BuildInput): Options {
     packages: flags.package?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean)),
     outDir: flags['out-dir'],
     overflow: flags.overflow as Options['overflow'],
+    define: flags.define && Object.fromEntries(flags.define.map(toPair)),
     failOnWarning: flags['fail-on-warning'],
     skipInvalid: flags['skip-invalid'],
     install: flags.install,

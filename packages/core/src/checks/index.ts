@@ -17,6 +17,7 @@ import { requireVersion } from './require-version.ts'
 import { targetLimits, validOverrides } from './target-findings.ts'
 import { teamSize } from './team-size.ts'
 import { validAutoClaude } from './valid-auto-claude.ts'
+import { validComposition } from './valid-composition.ts'
 import { validDefaultConfig } from './valid-default-config.ts'
 import { validPlatforms } from './valid-platforms.ts'
 import { validSchema } from './valid-schema.ts'
@@ -50,6 +51,7 @@ export const CHECKS: Check[] = [
   validOverrides,
   noLiteralSecret,
   validVariables,
+  validComposition,
 ]
 
 /** Runs the checks of a build, each with its build severity. */

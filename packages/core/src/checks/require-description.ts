@@ -21,8 +21,10 @@ export const requireDescription: Check = {
   recommended: 'error',
   fixable: true,
   suggests: true,
-  run(source) {
-    const { document, extension, header, standIn } = source
+  run(source, context) {
+    const isDerived = source.standIn !== undefined || source.extension?.description === ''
+    const composition = isDerived ? context.compose(source) : undefined
+    const { document, extension, header, standIn } = composition?.described ?? source
     if (!header || !extension || !DESCRIBED.includes(extension.kind)) return []
     const { kind, id, description } = extension
     const written = header.data.description
@@ -45,7 +47,8 @@ export const requireDescription: Check = {
     const isMisspelt = slipsIn(source).some(({ meant }) => meant === 'description')
     const edits = saysNothing || isMisspelt ? undefined : describe(document, extension)
     if (!edits) return [finding]
-    if (standIn === 'paragraph' && !INCOMPLETE.test(description))
+    // A copy of composed words would stop following their fragment or value.
+    if (standIn === 'paragraph' && !INCOMPLETE.test(description) && !composition)
       return [{ ...finding, fix: edits }]
     return [{ ...finding, suggestions: [{ description: `Use its opening ${standIn}`, edits }] }]
   },

@@ -13,13 +13,14 @@ export const validVariables: Check = {
   severity: 'warning',
   recommended: 'warn',
   suggests: true,
-  run(source) {
+  run(source, context) {
     const { extension, document } = source
     if (extension?.kind !== 'prompt' && extension?.kind !== 'template') return []
     const { body } = document
     if (!extension.variables || body === '') return []
     const declared = extension.variables.map(({ name }) => name)
-    const words = new Set(body.match(/(?<=[{$<[#] *|\{\{#\w+ )[\w-]+/g))
+    const whole = context.compose(source)?.text ?? body
+    const words = new Set(whole.match(/(?<=[{$<[#] *|\{\{#\w+ )[\w-]+/g))
     const unused = declared
       .filter((name) => !words.has(name))
       .map((name): Finding => ({

@@ -33,6 +33,7 @@ const DEFAULTS = {
   outDir: 'dist-agents',
   models: {},
   limits: {},
+  define: {},
   overflow: 'error',
   marketplace: {},
   aliases: false,
@@ -94,6 +95,12 @@ export function resolveConfig(
     models: byCanonicalTarget(merged.models),
     limits: Object.fromEntries(
       Object.entries<number>(merged.limits).map(([name, max]) => [canonicalTarget(name), max]),
+    ),
+    define: Object.fromEntries(
+      Object.entries({ ...file.options.define, ...given.define }).map(([name, value]) => [
+        name,
+        String(value).replace(/\r\n?/g, '\n'),
+      ]),
     ),
     narrowed: {
       sources: narrows('include') || narrows('exclude'),

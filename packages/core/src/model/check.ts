@@ -1,3 +1,4 @@
+import type { Composition } from './composition.ts'
 import type { Diagnostic, Severity } from './diagnostic.ts'
 import type { Finding } from './document.ts'
 import type { Kind } from './extension.ts'
@@ -31,8 +32,12 @@ export interface ProjectIndex {
 export interface CheckContext {
   targets: TargetId[]
   project: ProjectIndex
-  /** What the configured targets say about this source by itself. */
+  /** What the configured targets say about this source by itself; complete for limits and overrides. */
   targetDiagnostics(source: Source): Diagnostic[]
+  /** `undefined` for a source without directives. */
+  compose(source: Source): Composition | undefined
+  /** The run skips or picks sources by their diagnostics, so each must be located in its source. */
+  isBySource: boolean
 }
 
 /** One rule, written once for the build and for ESLint. */

@@ -19,6 +19,8 @@ export interface Options {
   outDir?: string
   /** By target, from a tier to a model id: `{ codex: { opus: 'gpt-5.4' } }`. */
   models?: Record<string, Record<string, string>>
+  /** Values for `<!-- agentmill:value name -->`, laid over the config file's name by name. */
+  define?: Record<string, string | number | boolean>
   /** By target, the most characters that it takes in a prompt: `{ bedrock: 20000 }`. */
   limits?: Record<string, number>
   /** `knowledge`: move what exceeds a cloud target's limit to a knowledge file. Default: `error`. */
@@ -56,6 +58,7 @@ export interface Config {
   outDir: string
   models: Record<string, Record<string, string>>
   limits: Record<string, number>
+  define: Record<string, string>
   overflow: NonNullable<Options['overflow']>
   marketplace: NonNullable<Options['marketplace']>
   aliases: boolean

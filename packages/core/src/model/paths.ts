@@ -39,3 +39,11 @@ export const PLUGIN_MANIFEST = '.claude-plugin/plugin.json'
 
 /** In order of precedence. */
 export const MANIFESTS = [PLUGIN_MANIFEST, 'manifest.json', 'addon.json']
+
+/** Whether a file is below a folder `fragments`, other than a skill or package of that name. */
+export function isInFragments(path: string): boolean {
+  const named = ['skills', 'behaviors', ...PACKAGE_PARENT_FOLDERS]
+  return foldersAbove(path).some(
+    (folder) => nameOf(folder) === 'fragments' && !named.includes(nameOf(parentOf(folder))),
+  )
+}

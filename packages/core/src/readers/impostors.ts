@@ -1,5 +1,5 @@
 import type { Document } from '../model/document.ts'
-import { nameOf } from '../model/paths.ts'
+import { isInFragments, nameOf } from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
 import { isMarkdown, peek } from './definition.ts'
 import { opening } from './summary.ts'
@@ -21,6 +21,9 @@ export function impostorReason(document: Document, placement: Placement): string
   // With frontmatter, `readme.md` is a command that writes one.
   if (isAboutItsFolder(path) || (!block && /^(?:readme|index)\.md$/i.test(file))) {
     return 'it is a page about its folder. If it is a definition, rename it.'
+  }
+  if (!placement.declared && isInFragments(path)) {
+    return 'it is a fragment, for other sources to include. If it is a definition, move it or list it under "kinds".'
   }
   const name = peek(document, 'name')
   if (typeof name === 'string' && PLACEHOLDER.test(name)) {

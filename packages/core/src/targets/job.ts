@@ -21,6 +21,8 @@ export interface Tree {
   /** All the platforms that are written into the same folder, this one too. */
   peers: Platform[]
   catalog?: Catalog
+  /** The peers that read the same text of the definition at hand. Absent: the platform alone. */
+  audience?: Platform[]
 }
 
 /** The rendering of one definition for one platform. */
@@ -63,6 +65,7 @@ export function startJob<E extends Extension>(tree: Tree, extension: E): Job<E> 
     prefix: tree.prefix,
     peers: tree.peers,
     catalog: tree.catalog,
+    audience: tree.audience,
     sources: sourcePaths(extension),
     extension,
     overrides: settingFor(tree.platform, extension.overrides) ?? {},

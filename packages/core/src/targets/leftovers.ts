@@ -5,7 +5,7 @@ import { report, take, type Job } from './job.ts'
 
 /** Fields that steer the build instead of being written. */
 const STRUCTURAL = new Set(
-  'kind id platform platforms overrides namespace package requires origin'.split(' '),
+  'kind id platform platforms overrides namespace package requires origin passages'.split(' '),
 )
 
 /** Losing these does not change what the model does. */

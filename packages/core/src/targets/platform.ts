@@ -99,6 +99,8 @@ export interface Platform {
   soul?: { path: string; isLoaded: boolean }
   /** Other platforms' instruction files and rule folders that the client loads as well. */
   alsoReads?: string[]
+  /** Other platforms' agent and command folders, where it finds a namesake of its own copy. */
+  alsoFinds?: string[]
   /** A file that is always loaded, and can pull in AGENTS.md with an `@` line. */
   importFile?: string
   /** It has no place in a project, so it goes to `outDir` even when installing. */

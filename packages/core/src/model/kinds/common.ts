@@ -1,6 +1,7 @@
 import type { Data, DataPath } from '../data.ts'
 import type { Position } from '../diagnostic.ts'
 import type { IrConstraints, IrInstallStep, IrKnowledge, IrTool, IrTrigger } from '../ir.ts'
+import type { Passage } from '../passages.ts'
 
 /** A file that travels with a definition, such as a skill's script. */
 export interface Asset {
@@ -8,6 +9,8 @@ export interface Asset {
   path: string
   content: Uint8Array
   executable: boolean
+  /** For a file that is made from a body: see `Common.passages`. */
+  passages?: Passage[]
 }
 
 /** What a definition that is read back from our IR remembers of its project. */
@@ -25,10 +28,12 @@ export interface Origin {
   /** Identical sources in other packages that were folded into this one. */
   copies?: string[]
   restored?: Restored
+  /** Its body had directives, so the file does not say what the model is to read. */
+  isComposed?: boolean
   /**
    * Where a field of the model was written: `['model']`, `['native', 'color']`,
-   * `['overrides', 'codex', 'tagline']`, or `['body', offset]`. Falls back to the nearest
-   * enclosing value that exists, and finally to line 1.
+   * `['overrides', 'codex', 'tagline']`, `['body', offset]` or `['passages', index, offset]`.
+   * Falls back to the nearest enclosing value that exists, and finally to line 1.
    */
   locate(field: DataPath): Position
 }
@@ -52,6 +57,8 @@ export interface Common {
   description: string
   /** Markdown with `\n` line ends, in the syntax of `platform`. */
   body: string
+  /** All the text, where targets get different parts. `body` is then for one that none names. */
+  passages?: Passage[]
   /** The target whose dialect the source is written in; `claude` unless it shows another. */
   platform: string
   /** Keys that the model has no field for. They go back to `platform`, where it accepts them. */

@@ -4,6 +4,7 @@ import type { Document } from '../../model/document.ts'
 import type { Extension, Instructed, Restored } from '../../model/extension.ts'
 import { digestOf, IR_PLACES, OUR_EXTENSION, unpackAssets } from '../../model/ir-fields.ts'
 import { toKebabCase } from '../../model/names.ts'
+import { passagesFor } from '../../model/passages.ts'
 import { nameOf, parentOf } from '../../model/paths.ts'
 import { hasSignature } from '../../model/signatures.ts'
 import { firstLine, type Header } from '../../model/source.ts'
@@ -83,13 +84,19 @@ export const ir: Reader = {
     const origin = defined({
       ...located,
       locate: (field: Parameters<typeof located.locate>[0]) =>
-        located.locate(field[0] === 'body' ? ['prompt'] : field),
+        located.locate(field[0] === 'body' || field[0] === 'passages' ? ['prompt'] : field),
       restored: isData(ours) ? (unpackAssets(ours.restored) as Restored) : undefined,
     })
     const fields = isData(ours)
       ? restoredFields(data, ours, others)
       : foreign(document, data, others)
     const extension = defined({ ...fields, origin }) as Extension
+    if (extension.passages && passagesFor(extension.passages).text !== extension.body) {
+      header.faults.push({
+        range: block.locate(body)?.key ?? firstLine(document),
+        message: `This prompt was changed, but targets get theirs from the passages under "${OUR_EXTENSION}". Change the source that it came from, or remove that part.`,
+      })
+    }
     // Ours carry their files inside.
     const attachments = ours
       ? []

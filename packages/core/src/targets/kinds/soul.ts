@@ -5,6 +5,7 @@ import { childOf } from '../../model/paths.ts'
 import { addFile, addSection, isMeantFor, report, take, type Job } from '../job.ts'
 import { addInstructions, sharedHome } from '../sharing/instructions.ts'
 import { code, paragraphs, section } from '../syntax/markdown.ts'
+import { viewFor } from '../view.ts'
 import type { SkillRequest } from './skill.ts'
 
 const INLINED = { style: 'Style', memory: 'Memory' }
@@ -29,7 +30,9 @@ function soulText(job: Job, soul: Soul): string {
 
 /** The souls of an agent, or without one, of the project. */
 export function soulsFor(job: Job, agent: string | undefined): Soul[] {
-  return (job.catalog?.soulsOf(agent) ?? []).filter((soul) => isMeantFor(soul, job.platform))
+  return (job.catalog?.soulsOf(agent) ?? [])
+    .filter((soul) => isMeantFor(soul, job.platform))
+    .map((soul) => viewFor(soul, job.platform, job.audience))
 }
 
 /** Puts souls at the end of the prompt. */
@@ -55,7 +58,17 @@ function addProjectSoul(job: Job<Soul>, text: string): boolean {
   // In a project, a SOUL.md at the top is a source: it is neither written nor needed twice.
   const isSourcePlace = prefix === '' && place === 'SOUL.md'
   if (!isSourcePlace) addSection(job, place, text)
-  const isLoaded = !isSourcePlace || (extension.origin.path === place && !extension.files)
+  const { path, isComposed } = extension.origin
+  const isReadRaw = isSourcePlace && path === place
+  if (isReadRaw && isComposed && platform.soul?.isLoaded) {
+    report(job, {
+      code: 'degraded',
+      field: [],
+      topic: 'source read instead of its output',
+      message: `${platform.title} also reads this source as it is, with its directives and the passages for other targets. Keep it elsewhere, such as under plugins/<name>/.`,
+    })
+  }
+  const isLoaded = !isSourcePlace || (isReadRaw && !extension.files && !isComposed)
   return (platform.soul?.isLoaded && isLoaded) || addInstructions(job, text)
 }
 

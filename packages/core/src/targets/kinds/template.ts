@@ -49,6 +49,7 @@ function indexSkill(templates: Template[]): Skill {
       path: fileName(template),
       content: Buffer.from(contentOf(template)),
       executable: false,
+      ...(template.passages && { passages: template.passages }),
     })),
     origin: {
       path: first.origin.path,

@@ -30,6 +30,7 @@ export const copilot: Platform = {
   title: 'GitHub Copilot',
   home: '.github',
   alsoReads: ['AGENTS.md', 'GEMINI.md', '.claude/rules'],
+  alsoFinds: ['.claude/agents', '.claude/commands'],
   agent: {
     path: (name) => `.github/agents/${name}.agent.md`,
     keys: {

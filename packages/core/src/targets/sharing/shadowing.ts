@@ -12,6 +12,7 @@ export function reportShadowing(job: Job, fields: Data, prompt: string) {
   const { extension, platform, overrides } = job
   const hasGates = typeof fields.metadata === 'object' && platform.id in fields.metadata!
   const lost = [
+    extension.origin.isComposed && 'the effect of its directives',
     prompt.trim() !== extension.body.trim() && 'the translated prompt',
     !isOwnDialect(job) && Object.keys(overrides).length > 0 && 'the overrides',
     !isOwnDialect(job) && hasGates && 'the requirements',

@@ -1,0 +1,187 @@
+// Carries out the directives of a body and of the fragments that it includes.
+import { didYouMean } from '../model/names.ts'
+import type { Condition, Passage } from '../model/passages.ts'
+import { narrow, readTargets, type TargetNames } from './conditions.ts'
+import { splitDirectives, type Directive } from './directives.ts'
+
+export interface Body {
+  path: string
+  /** The same for every path that leads to the file. */
+  identity: string
+  text: string
+}
+
+export interface Surroundings<B extends Body> {
+  values: Record<string, string>
+  targets: TargetNames
+  /** The most characters that the result may have. */
+  room: number
+  /** The fragment, or why it cannot be included. */
+  open: (written: string, from: B, isInCode: boolean) => B | string
+}
+
+export interface Run {
+  passage: Passage
+  /** Where it stands in the outermost body, or where the directive does that brought it. */
+  site: number
+  isInPlace: boolean
+}
+
+export interface Problem<B> {
+  severity: 'error' | 'warning'
+  message: string
+  body: B
+  offset: number
+  site: number
+}
+
+interface Frame<B> {
+  body: B
+  /** The files that include it, outermost first, and then itself. */
+  trail: B[]
+  condition: Condition
+  indent: string
+  site?: number
+}
+
+const NAMES = ['include', 'only', 'except', 'end', 'value']
+const MAX_DEPTH = 32
+/** Empty fragments can multiply too, and fill no room. */
+const MAX_STEPS = 100_000
+
+function indented(text: string, indent: string, startsLine: boolean): string {
+  if (indent === '') return text
+  return text
+    .split(/(?<=\n)/)
+    .map((line, index) => {
+      if (index === 0 && !startsLine) return line
+      return (line === '\n' ? indent.trimEnd() : indent) + line
+    })
+    .join('')
+}
+
+export function expand<B extends Body>(main: B, { values, targets, room, open }: Surroundings<B>) {
+  const runs: Run[] = []
+  const problems = new Map<string, Problem<B>>()
+  let length = 0
+  let steps = 0
+  let isStopped = false
+
+  function complain(frame: Frame<B>, offset: number, message: string, isError = true) {
+    const { body, site = offset } = frame
+    const severity = isError ? 'error' : 'warning'
+    const key = `${body.path}\0${offset}\0${message}`
+    if (!problems.has(key)) problems.set(key, { severity, message, body, offset, site })
+  }
+
+  function add(frame: Frame<B>, offset: number, text: string, isCopied: boolean) {
+    const startsLine = offset === 0 || frame.body.text[offset - 1] === '\n'
+    const passage = { ...frame.condition, text: indented(text, frame.indent, startsLine) }
+    length += passage.text.length
+    if (text === '') return
+    const { site = offset } = frame
+    runs.push({ passage, site, isInPlace: isCopied && frame.site === undefined })
+  }
+
+  function include(frame: Frame<B>, { argument, offset, indent, isInCode }: Directive) {
+    const fragment = open(argument, frame.body, isInCode)
+    if (typeof fragment === 'string') return fragment
+    const trail = [...frame.trail, fragment]
+    const first = trail.findIndex(({ identity }) => identity === fragment.identity)
+    if (first < frame.trail.length) {
+      const circle = trail.slice(first).map(({ path }) => path)
+      return `These files include each other: ${circle.join(' → ')}. Remove one of the includes.`
+    }
+    if (frame.trail.length > MAX_DEPTH)
+      return `Includes are nested more than ${MAX_DEPTH} deep here. Flatten them.`
+    const text = fragment.text.trimEnd()
+    const isBlock = indent !== undefined
+    // What is put inside a line still needs the indent, if it opens that line.
+    const opensLine = offset === 0 || frame.body.text[offset - 1] === '\n'
+    visit({
+      body: { ...fragment, text: text && isBlock ? `${text}\n` : text },
+      trail,
+      condition: frame.condition,
+      indent: isBlock || opensLine ? frame.indent + (indent ?? '') : '',
+      site: frame.site ?? offset,
+    })
+    return undefined
+  }
+
+  function value(frame: Frame<B>, { argument: name, offset }: Directive) {
+    if (name === '') return 'Name the value here, as the option "define" does.'
+    if (!Object.hasOwn(values, name)) {
+      const advice = didYouMean(name, Object.keys(values)) || ' Add it to the option "define".'
+      return `There is no value "${name}".${advice}`
+    }
+    add(frame, offset, values[name]!, false)
+    return undefined
+  }
+
+  function openBlock(frame: Frame<B>, { name, argument, offset }: Directive): Frame<B> {
+    const { ids, problems: unknown } = readTargets(argument, targets)
+    for (const message of unknown) complain(frame, offset, message)
+    const condition = narrow(frame.condition, name === 'only' ? 'only' : 'except', ids)
+    if (
+      unknown.length === 0 &&
+      condition.only?.length === 0 &&
+      frame.condition.only?.length !== 0
+    ) {
+      // A shared fragment may well have passages that one of its users never needs.
+      const isOwn = frame.site === undefined
+      if (isOwn) complain(frame, offset, 'The blocks around this one leave it no target.', false)
+    }
+    return { ...frame, condition }
+  }
+
+  function visit(start: Frame<B>) {
+    const blocks: { outer: Frame<B>; opener: Directive }[] = []
+    let frame = start
+
+    /** Returns what is wrong with it. */
+    function follow(directive: Directive): string | undefined {
+      const { name, argument, isClosed } = directive
+      if (!NAMES.includes(name)) {
+        const advice = didYouMean(name, NAMES) || ` Use one of: ${NAMES.join(', ')}.`
+        return `There is no directive "${name}".${advice}`
+      }
+      if (!isClosed) complain(frame, directive.offset, 'Close this with "-->" on the same line.')
+      if (name === 'include') return include(frame, directive)
+      if (name === 'value') return value(frame, directive)
+      if (name !== 'end') {
+        blocks.push({ outer: frame, opener: directive })
+        frame = openBlock(frame, directive)
+        return undefined
+      }
+      const block = blocks.pop()
+      if (!block) return 'This "end" has no "only" or "except" before it in this file. Remove it.'
+      frame = block.outer
+      return argument === '' ? undefined : `"end" takes nothing after it. Remove "${argument}".`
+    }
+
+    for (const part of splitDirectives(start.body.text)) {
+      if (part.type === 'text') add(frame, part.offset, part.text, true)
+      else if (!part.isQuoted) {
+        const message = follow(part)
+        if (message) complain(frame, part.offset, message)
+      } else if (part.name === 'value' && Object.hasOwn(values, part.argument)) {
+        const message = `In code, a directive stays as it is. Write "value!" to fill in "${part.argument}" here.`
+        complain(frame, part.offset, message, false)
+      }
+      if (isStopped) return
+      if (length > room || ++steps > MAX_STEPS) {
+        const excess = length > room ? `${room} characters` : `${MAX_STEPS} parts`
+        complain(frame, part.offset, `The body grows past ${excess} here. Include less.`)
+        isStopped = true
+        return
+      }
+    }
+    for (const { opener } of blocks) {
+      const message = `This "${opener.name}" is never closed. Add <!-- agentmill:end --> in the same file.`
+      complain(frame, opener.offset, message)
+    }
+  }
+
+  visit({ body: main, trail: [main], condition: {}, indent: '' })
+  return { runs, problems: [...problems.values()] }
+}
