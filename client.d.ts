@@ -1,8 +1,8 @@
 // For `"types": ["agentmill/client"]` in a tsconfig, or a triple-slash reference.
 declare module 'virtual:agentmill' {
-  import type { IrDocument, Kind } from 'agentmill'
-
-  export type { IrDocument, Kind }
+  // Not from the package's entry point, whose types need Node's.
+  export type IrDocument = import('./dist/types/core/src/model/ir.js').IrDocument
+  export type Kind = import('./dist/types/core/src/model/extension.js').Kind
 
   export const agents: readonly IrDocument[]
   export const skills: readonly IrDocument[]

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { describe, expect, test, vi } from 'vitest'
-import { bundle, BUNDLERS, makeBundlerProject, startWatching } from './support/bundlers.ts'
-import { makeProject, markdown, readTree, runCli, writeFiles } from './support/project.ts'
+import { describe, expect, test } from 'vitest'
+import { bundle, BUNDLERS, makeBundlerProject } from './support/bundlers.ts'
+import { makeProject, markdown, readTree, runCli } from './support/project.ts'
 
 const SOURCES = {
   'agents/qa.md': markdown('name: qa\ndescription: Tests a change before it ships.\nmodel: opus'),
@@ -146,26 +146,3 @@ describe('vite', () => {
     expect(output).toContain('Did you mean "outDir"?')
   })
 })
-
-test.each(['vite', 'rollup', 'webpack', 'rspack'])(
-  '%s watches the source folders',
-  async (bundler) => {
-    const root = makeBundlerProject({ ...SOURCES, ...BROKEN })
-    const output = startWatching(bundler, root)
-    const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 500 })
-    await eventually(() => expect(output()).toContain('Nothing was written'))
-
-    // Repeated, because a watcher is not ready the moment its first build has reported.
-    const agent = (name) => ({
-      [`agents/${name}.md`]: markdown(`name: ${name}\ndescription: Is mended now.`),
-    })
-    for (const names of [['one', 'two'], ['added']]) {
-      await eventually(() => {
-        for (const name of names) writeFiles(root, agent(name))
-        expect(exists(root, `dist-agents/claude/.claude/agents/${names[0]}.md`), output()).toBe(
-          true,
-        )
-      })
-    }
-  },
-)

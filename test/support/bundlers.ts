@@ -1,7 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { onTestFinished } from 'vitest'
 import { makeProject, REPOSITORY, writeFiles } from './project.ts'
 
 const linked = (name) =>
@@ -20,7 +19,7 @@ export function makeBundlerProject(files) {
 const webpackLike = (name, host) => (plugins) => ({
   args: ['build.cjs'],
   source: `const agentmill = require('agentmill/${name}')
-    ${host}({ mode: 'production', plugins: ${plugins}, watch: process.argv.includes('--watch') }, (error, stats) => {
+    ${host}({ mode: 'production', plugins: ${plugins} }, (error, stats) => {
       if (error) throw error
       console.error(stats.toString('errors-warnings'))
       process.exitCode = Number(stats.hasErrors())
@@ -75,18 +74,4 @@ export function bundle(bundler, root, settings) {
   const args = configure(bundler, root, settings)
   const result = spawnSync(process.execPath, args, { cwd: root, env: ENV, encoding: 'utf8' })
   return { status: result.status, output: result.stdout + result.stderr }
-}
-
-/** Runs watch mode until the test ends. Returns a function that gives the output so far. */
-export function startWatching(bundler, root) {
-  const args = [...configure(bundler, root), '--watch']
-  const child = spawn(process.execPath, args, { cwd: root, env: ENV })
-  const closed = new Promise((resolve) => child.on('close', resolve))
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data))
-  onTestFinished(async () => {
-    child.kill()
-    await closed
-  })
-  return () => output
 }

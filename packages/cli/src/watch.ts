@@ -8,7 +8,7 @@ import { printProblem } from './print.ts'
 /** Builds after each change until the process is told to stop. Returns the exit code. */
 export async function watch(
   build: (cache: Cache) => Promise<Compilation>,
-  { root = '.', json }: { root?: string; json?: boolean },
+  { root = '.', json, report }: { root?: string; json?: boolean; report?: string },
 ): Promise<number> {
   // Handling the signals lets a build that is writing come to its end.
   const stopped = new Promise((resolve) => {
@@ -16,8 +16,9 @@ export async function watch(
     process.stdout.once('error', resolve)
   })
   const cache = createCache()
+  const ignored = report === undefined ? [] : [path.resolve(root, report)]
   const builds = watchBuilds(
-    { configFolder: path.resolve(root), persistent: true },
+    { configFolder: path.resolve(root), ignored, persistent: true },
     { build: () => build(cache), onError: (error) => printProblem(inspect(error)) },
   )
   const first = await builds.first

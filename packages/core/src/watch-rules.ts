@@ -44,7 +44,10 @@ export function watchRules(result: Compilation, context: WatchContext): WatchRul
   const absolute = (file: string) => path.resolve(root, file)
   const relative = (file: string) => path.relative(root, file).replaceAll(path.sep, '/')
   const { folders, files } = config ? searchedPlaces(config, relative) : { folders: [], files: [] }
-  const trees = new Set([...result.watch, ...folders.map(absolute)])
+  const trees = new Set([
+    ...result.watch,
+    ...[...folders, ...knowledgePlaces(result)].map(absolute),
+  ])
   const named = new Set([
     path.join(context.configFolder, CONFIG_FILE),
     ...result.inputs(),
@@ -107,6 +110,22 @@ function searchedPlaces(config: Config, relative: (file: string) => string) {
   const loose = included.length > 0 ? [] : ['SOUL.md']
   return { folders, files: [...manifests, ...loose] }
 }
+
+/** Knowledge is looked for beside its source and in the root, and may be a folder. */
+function knowledgePlaces({ project }: Compilation): string[] {
+  return (project?.extensions ?? []).flatMap((extension) => {
+    const entries = ('knowledge' in extension && extension.knowledge) || []
+    const beside = path.dirname(extension.origin.path)
+    return entries
+      .flatMap(({ kind, path: file }) => ((kind === 'file' || kind === 'directory') && file) || [])
+      .filter(isRelative)
+      .flatMap((file) => [path.join(beside, file), file])
+      .filter((place) => !isOutside(place))
+  })
+}
+
+const isRelative = (file: string) => !file.startsWith('~') && !path.isAbsolute(file)
+const isOutside = (file: string) => path.normalize(file).split(path.sep)[0] === '..'
 
 function includedBy({ include = [] }: Config): string[] {
   return include.filter((pattern) => !pattern.startsWith('!'))

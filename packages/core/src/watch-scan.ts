@@ -1,8 +1,12 @@
 // What is on the disk of all that the watch rules ask for.
 import fs from 'node:fs'
 import path from 'node:path'
+import type { Compilation } from './compile.ts'
 import { isInside } from './discover/tree.ts'
 import type { WatchRules } from './watch-rules.ts'
+
+/** File times come from a coarser clock than ours. */
+const CLOCK_SLACK_MS = 20
 
 export interface Scan {
   folders: Set<string>
@@ -60,7 +64,18 @@ export function fingerprint(rules: WatchRules): string {
   return [...scanWatched(rules).files].map(stamp).join('\n')
 }
 
-export function statOf(file: string): fs.Stats | undefined {
+/** A time in the future is another machine's, and would look new for ever. */
+export function isChangedSince(file: string, time: number): boolean {
+  const changed = statOf(file)?.ctimeMs ?? 0
+  return changed > time - CLOCK_SLACK_MS && changed <= Date.now() + CLOCK_SLACK_MS
+}
+
+export function hasLostSource({ root, sources }: Compilation, present: Set<string>): boolean {
+  const isGone = (file: string) => !present.has(file) && !attempt(() => fs.lstatSync(file))
+  return sources.some((source) => isGone(path.resolve(root, source.path)))
+}
+
+function statOf(file: string): fs.Stats | undefined {
   return attempt(() => fs.statSync(file, { throwIfNoEntry: false }))
 }
 

@@ -5,7 +5,7 @@ import path from 'node:path'
 import type { Compilation } from './compile.ts'
 import { isInside } from './discover/tree.ts'
 import { watchRules, type WatchContext, type WatchRules } from './watch-rules.ts'
-import { fingerprint, scanWatched, statOf, type Scan } from './watch-scan.ts'
+import { fingerprint, hasLostSource, isChangedSince, scanWatched, type Scan } from './watch-scan.ts'
 
 export interface WatchOptions extends WatchContext {
   /** Look at the disk at intervals, for a file system that sends no events. */
@@ -21,8 +21,6 @@ export interface Watcher {
 }
 
 const POLL_INTERVAL_MS = 300
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 20
 /** The system has no watches left, or none for this file system. */
 const CANNOT_WATCH = new Set(['ENOSPC', 'EMFILE', 'ENFILE', 'ENOSYS', 'ENOTSUP'])
 
@@ -102,14 +100,12 @@ export function createWatcher(options: WatchOptions, onChange: () => void): Watc
       release((place) => !found.folders.has(place) && !found.links.has(place))
       if (isPolling) poll()
       // Nothing was watching these yet, between the moment they were read and now.
-      const isNewer = (file: string) => {
-        const age = (statOf(file)?.ctimeMs ?? 0) - startedAt
-        return age > -CLOCK_SLACK_MS && startedAt + age <= Date.now() + CLOCK_SLACK_MS
-      }
-      const isGone = ({ path: source }: { path: string }) =>
-        !statOf(path.resolve(result.root, source))
       const unseen = [...files].filter((file) => !watched.has(file) && next.reads(file))
-      if (unseen.some(isNewer) || (watched.size === 0 && result.sources.some(isGone))) onChange()
+      // The event of a removal may still be on its way, and would find the file forgotten.
+      const isMissed =
+        [...watched].some((file) => !files.has(file) && next.lists(file)) ||
+        hasLostSource(result, files)
+      if (isMissed || unseen.some((file) => isChangedSince(file, startedAt))) onChange()
     },
 
     close() {

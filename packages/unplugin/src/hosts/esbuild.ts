@@ -1,12 +1,6 @@
-import path from 'node:path'
-import type { BuildOptions, OnLoadResult, PartialMessage, Plugin } from 'esbuild'
-import { scanWatched, watchRules, type Compilation } from '../../../core/src/index.ts'
+import type { BuildOptions, PartialMessage, Plugin } from 'esbuild'
 import { configFolderOf, type PluginOptions, type Reporter, type Session } from '../session.ts'
-import { VIRTUAL_ID } from '../virtual.ts'
-
-const NAMESPACE = 'agentmill'
-/** esbuild watches only on behalf of a module, so this empty one is added to every build. */
-const WATCH_ID = `${VIRTUAL_ID}-watch`
+import { tapModules } from './esbuild-modules.ts'
 
 export function esbuildHooks(
   session: Session,
@@ -16,30 +10,14 @@ export function esbuildHooks(
     setup(build) {
       const options = build.initialOptions
       const root = options.absWorkingDir ?? process.cwd()
-      let compilation: Compilation
-      options.inject = [...(options.inject ?? []), WATCH_ID]
-
-      build.onResolve({ filter: new RegExp(`^(?:${VIRTUAL_ID}|${WATCH_ID})$`) }, ({ path }) => ({
-        path,
-        namespace: NAMESPACE,
-        sideEffects: false,
-      }))
-
-      build.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path: id }): OnLoadResult => {
-        if (id === VIRTUAL_ID) return { contents: session.moduleCode() }
-        const outputs = [options.outdir, options.outfile].flatMap((place) => place ?? [])
-        const ignored = outputs.map((place) => path.resolve(root, place))
-        const configFolder = configFolderOf(root, pluginOptions)
-        const rules = watchRules(compilation, { configFolder, ignored })
-        const { files, folders } = scanWatched(rules)
-        const watchFiles = [...files].filter((file) => rules.reads(file))
-        return { contents: '', watchFiles, watchDirs: [...folders] }
-      })
+      const configFolder = configFolderOf(root, pluginOptions)
+      const watch = tapModules(build, session, { root, configFolder })
 
       build.onStart(() => {
         const { reporter, messages } = collect(options)
         session.reset()
-        compilation = session.compile(root, reporter)
+        const startedAt = Date.now()
+        watch(session.compile(root, reporter), startedAt)
         return messages
       })
 

@@ -39,7 +39,12 @@ function tapWatching(compiler: Compiler, session: Session): void {
   let timer: NodeJS.Timeout | undefined
   compiler.hooks.watchRun.tap(NAME, () => {
     const { poll } = compiler.watching?.watchOptions ?? compiler.options.watchOptions
-    const settings = { ignored: [compiler.outputPath], poll: poll ? true : undefined }
+    // Persistent, because a project with no entry gives webpack nothing to stay alive for.
+    const settings = {
+      ignored: [compiler.options.output.path ?? []].flat(),
+      poll: poll ? true : undefined,
+      persistent: true,
+    }
     session.watch(compiler.context, settings, () => {
       // Unlike webpack's own watcher, `invalidate` starts to build at once.
       clearTimeout(timer)
