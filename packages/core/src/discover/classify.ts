@@ -81,7 +81,7 @@ export function manifestWithBody(path: string, layout: Layout): string | undefin
 
 /** A manifest of any type may lie in any kind's folder, or be a subfolder's `manifest.json`. */
 function asManifest(path: string, layout: Layout): Placement | undefined {
-  if (!layout.exists?.(path)) return undefined
+  if (!DATA.test(nameOf(path)) || !layout.exists?.(path)) return undefined
   const place = placeOf(path, layout)
   const hasOwnFolder = /^[^/]+\/manifest\.json$/.test(place?.below ?? '')
   const isLoose = place && DATA.test(place.below)

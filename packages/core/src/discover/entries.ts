@@ -22,7 +22,7 @@ function parseManifest(tree: Tree, file: string): Data {
 }
 
 /** From a folder or file that the package at `folder` names, to the kind folder that it stands for. */
-export function readEntries(tree: Tree, folder: string): Map<string, string> {
+function readEntries(tree: Tree, folder: string): Map<string, string> {
   const entries = new Map<string, string>()
   const manifest = MANIFESTS.find((name) => tree.has(folder, name))
   if (!manifest) return entries
@@ -42,9 +42,21 @@ export function readEntries(tree: Tree, folder: string): Map<string, string> {
   return entries
 }
 
+const readers = new WeakMap<Tree, (folder: string) => Map<string, string>>()
+
+/** Reads each manifest once. */
+export function entriesOf(tree: Tree, folder: string): Map<string, string> {
+  if (!readers.has(tree))
+    readers.set(
+      tree,
+      memoized((each: string) => readEntries(tree, each)),
+    )
+  return readers.get(tree)!(folder)
+}
+
 /** Tells which kind folder a manifest above `path` says that it stands for. */
 export function entryFinder(tree: Tree): (path: string) => string | undefined {
-  const own = memoized((folder: string) => readEntries(tree, folder))
+  const own = (folder: string) => entriesOf(tree, folder)
   const inherited = memoized((folder: string): Map<string, string> => {
     if (folder === '' || nameOf(folder) === '..') return own(folder)
     const above = inherited(parentOf(folder))

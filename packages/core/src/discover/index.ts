@@ -12,7 +12,7 @@ import {
   owningSkillFolder,
   type Layout,
 } from './classify.ts'
-import { readEntries } from './entries.ts'
+import { entriesOf } from './entries.ts'
 import { globBase, matchFiles, matchTrees } from './globs.ts'
 import { layoutOf, skillFileIn } from './layout.ts'
 import { walk, type Tree } from './tree.ts'
@@ -98,7 +98,7 @@ function searchConventionalPlaces(tree: Tree): Search {
     fs.existsSync(tree.absolute(paths.childOf(folder, paths.PLUGIN_MANIFEST))),
   )
   const bases = ['', ...plugins, ...parents.flatMap(subfolders)]
-  const entries = bases.flatMap((base) => [...readEntries(tree, base).keys()])
+  const entries = bases.flatMap((base) => [...entriesOf(tree, base).keys()])
   const folders = [
     ...entries.filter((entry) => tree.list(entry).length > 0),
     ...bases.flatMap(subfolders).filter((folder) => KIND_FOLDERS.includes(paths.nameOf(folder))),

@@ -15,13 +15,12 @@ export function layoutOf(tree: Tree, kinds: Config['kinds']): Layout {
     const globs = kinds[kind]
     return globs ? [{ kind, matches: matchFiles(globs.map(tree.relative).filter(Boolean)) }] : []
   })
-  const namesIn = memoized((folder: string) => new Set(tree.list(folder).map(({ name }) => name)))
   return {
     declaredKind: (path) => matchers.find(({ matches }) => matches(path))?.kind,
-    isSkillFolder: (folder) => skillFileIn(tree, folder) !== undefined,
-    isPackageFolder: (folder) => tree.has(folder, PLUGIN_MANIFEST),
+    isSkillFolder: memoized((folder: string) => skillFileIn(tree, folder) !== undefined),
+    isPackageFolder: memoized((folder: string) => tree.has(folder, PLUGIN_MANIFEST)),
     entryAt: entryFinder(tree),
-    exists: (path) => namesIn(parentOf(path)).has(nameOf(path)),
+    exists: (path) => tree.has(parentOf(path), nameOf(path)),
     signedKind: memoized((path: string) => signedKind(textOf(tree, path))),
     manifestAt: memoized((path: string) => manifestClaim(textOf(tree, path))),
   }

@@ -18,6 +18,8 @@ export interface Entry {
 
 export type Tree = ReturnType<typeof openTree>
 
+/** `path.resolve` is slow, and most paths need only to be joined. */
+const NEEDS_RESOLVING = /(?:^|\/)\.{0,2}(?:\/|$)/
 const NEVER_SEARCHED = new Set(['node_modules', '.git'])
 
 /** The files under the root, less the excluded and the generated. Lists each folder once. */
@@ -31,7 +33,8 @@ export function openTree(
   /** Every look at the disk needs an absolute path, so this holds all that a build depends on. */
   const visited = new Set<string>()
   const absolute = memoized((file: string) => {
-    const whole = path.resolve(config.root, file)
+    const isPlain = path.sep === '/' && config.root !== '/' && !NEEDS_RESOLVING.test(file)
+    const whole = isPlain ? `${config.root}/${file}` : path.resolve(config.root, file)
     visited.add(whole)
     return whole
   })
@@ -41,14 +44,17 @@ export function openTree(
   const isExcluded = matchTrees(
     [...config.exclude, ...negated.map((glob) => glob.slice(1))].map(relative).filter(Boolean),
   )
+  const inOutDir = `${config.outDir}/`
   const isLeftOut = (file: string) =>
-    generated.has(file) || `${file}/`.startsWith(`${config.outDir}/`) || isExcluded(file)
+    generated.has(file) || file === config.outDir || file.startsWith(inOutDir) || isExcluded(file)
 
   function list(folder: string): Entry[] {
     let entries = listings.get(folder)
     if (!entries) listings.set(folder, (entries = readFolder(folder)))
     return entries
   }
+
+  const namesIn = memoized((folder: string) => new Set(list(folder).map(({ name }) => name)))
 
   function fromDisk<T>(store: 'files' | 'folders', file: string, load: (file: string) => T): T {
     const whole = absolute(file)
@@ -60,7 +66,8 @@ export function openTree(
   function readFolder(folder: string): Entry[] {
     try {
       return fromDisk('folders', folder, (whole) => fs.readdirSync(whole, { withFileTypes: true }))
-        .flatMap((dirent) => toEntry(dirent, childOf(folder, dirent.name)) ?? [])
+        .map((dirent) => toEntry(dirent, childOf(folder, dirent.name)))
+        .filter((entry) => entry !== undefined)
         .sort((a, b) => compareText(a.name, b.name))
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException
@@ -72,19 +79,22 @@ export function openTree(
   function toEntry(dirent: fs.Dirent, file: string): Entry | undefined {
     const { name } = dirent
     if (NEVER_SEARCHED.has(name) || isLeftOut(file)) return undefined
-    if (!dirent.isSymbolicLink()) return typed(dirent, { name, path: file })
+    if (!dirent.isSymbolicLink()) return typed(dirent, name, file)
     try {
       const link = realPath(file)
-      return typed(fs.statSync(link), { name, path: file, link })
+      const entry = typed(fs.statSync(link), name, file)
+      return entry && { ...entry, link }
     } catch {
       return { name, path: file, type: 'broken-link' }
     }
   }
 
   function has(folder: string, below: string): boolean {
-    const [name, ...rest] = below.split('/')
-    const entry = list(folder).find((candidate) => candidate.name === name)
-    return entry !== undefined && (rest.length === 0 || has(entry.path, rest.join('/')))
+    const slash = below.indexOf('/')
+    const name = slash < 0 ? below : below.slice(0, slash)
+    return (
+      namesIn(folder).has(name) && (slash < 0 || has(childOf(folder, name), below.slice(slash + 1)))
+    )
   }
 
   const inputs = new Set<string>()
@@ -147,9 +157,9 @@ export function walk(
 }
 
 /** Sockets, pipes and devices are neither files nor folders; reading one could hang. */
-function typed(stats: fs.Dirent | fs.Stats, entry: Omit<Entry, 'type'>): Entry | undefined {
-  if (stats.isDirectory()) return { ...entry, type: 'folder' }
-  return stats.isFile() ? { ...entry, type: 'file' } : undefined
+function typed(stats: fs.Dirent | fs.Stats, name: string, path: string): Entry | undefined {
+  if (stats.isDirectory()) return { name, path, type: 'folder' }
+  return stats.isFile() ? { name, path, type: 'file' } : undefined
 }
 
 /** For absolute paths. A folder is inside itself. */

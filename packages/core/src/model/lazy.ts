@@ -15,7 +15,8 @@ export function lazyModule<T>(name: string): () => T {
 export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>()
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key)!
+    let value = known.get(key)
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)))
+    return value as V
   }
 }

@@ -3,7 +3,7 @@ import { borrowBytes, hashOf } from './content.ts'
 import type { Draft, Step } from './draft.ts'
 import { formatManifest } from './manifest.ts'
 import { MANIFEST, parentOf, PENDING, STAGE, statOf } from './paths.ts'
-import { stagedShare } from './recovery.ts'
+import { noteWritten, stagedShare } from './recovery.ts'
 import { moveIntoPlace, pruneFolders, removeAll, temporaryBeside } from './replace.ts'
 
 /** Tells the caller which file a failure is about. */
@@ -63,6 +63,7 @@ export function stage(draft: Draft, onFile: OnFile): () => void {
     onFile(MANIFEST)
     if (text === undefined) removeAll(absolute(MANIFEST))
     else if (text !== draft.state.text) move([MANIFEST, PENDING])
+    if (text !== undefined) noteWritten(text, draft.next)
     removeAll(absolute(PENDING))
     removeAll(absolute(STAGE))
   }

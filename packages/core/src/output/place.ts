@@ -5,6 +5,8 @@ import { joinOwners } from './owners.ts'
 import { isOutputPath, parentOf } from './paths.ts'
 import { Refusal, toDiagnostic } from './problems.ts'
 
+const NOT_ASCII = /[^ -~]/
+
 /** The outputs by where they really go. Those that links bring together become one. */
 export function placeOutputs(draft: Draft): Map<string, Output> {
   const placed = new Map<string, Output>()
@@ -41,7 +43,7 @@ function claimSpelling(
   output: Output,
 ): void {
   for (let name = file; name !== ''; name = parentOf(name)) {
-    const folded = name.normalize().toLowerCase()
+    const folded = (NOT_ASCII.test(name) ? name.normalize() : name).toLowerCase()
     const other = spellings.get(folded)
     if (other === undefined) spellings.set(folded, name)
     else if (other !== name) throw collision(output, `differs only in letter case from ${other}`)

@@ -27,6 +27,11 @@ function sharedManifest(text: string | undefined): Manifest {
   return latest.manifest
 }
 
+/** Spares a watcher's next build the parsing of what this one wrote. */
+export function noteWritten(text: string, manifest: Manifest): void {
+  latest = { text, manifest }
+}
+
 export function readState(disk: Disk): State {
   if (disk.stat(STATE)?.isDirectory() === false) {
     const message = `${STATE} must be a real folder, not a file or a link. Move it away.`
