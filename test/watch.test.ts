@@ -43,9 +43,9 @@ test.each(WATCHER_NAMES)('%s follows a project from its first source on', async 
 
   watcher.write({ [CONFIG]: '{ "instal": true }' })
   await watcher.prints('Did you mean "install"?')
-  // OpenClaw's skills are installed in `skills`, which is also a place for sources.
+  // With the whole root searched, the output is installed among the sources.
   watcher.write({
-    [CONFIG]: { install: true, targets: ['claude', 'openclaw'] },
+    [CONFIG]: { install: true, include: '.' },
     'agents/qa.md': agent('qa', 'Back again.'),
   })
   await watcher.holds('.claude/agents/qa.md', 'Back again.')

@@ -24,17 +24,24 @@ test.each([
   ['agents/.qa.md.swp', 'nothing'],
   ['agents/drafts/a.md', 'nothing'],
   ['skills/ship/node_modules/a/package.json', 'nothing'],
-  ['skills/qa/SKILL.md', 'nothing'],
   ['.claude/agents/qa.md', 'nothing'],
   ['.agentmill/manifest.json', 'nothing'],
   ['src/main.ts', 'nothing'],
   ['README.md', 'nothing'],
 ])('of %s, what matters is: %s', (name, expected) => {
   const root = makeProject(FILES)
-  const options = { root, install: true, targets: ['claude', 'openclaw'], exclude: 'agents/drafts' }
+  const options = { root, install: true, exclude: 'agents/drafts' }
   const rules = watchRules(prepare(options), { configFolder: root })
   const file = path.join(root, name)
   expect(rules.reads(file) ? 'content' : rules.lists(file) ? 'presence' : 'nothing').toBe(expected)
+})
+
+test('where the whole root is searched, what we and the host write there is left out', () => {
+  const root = makeProject(FILES)
+  const context = { configFolder: root, ignored: [path.join(root, 'dist')] }
+  const rules = watchRules(prepare({ root, include: '.', install: true }), context)
+  const names = ['.claude/agents/qa.md', '.claude/agents/own.md', 'dist/a.json', 'dist-agents/a.md']
+  expect(names.filter((name) => rules.lists(path.join(root, name)))).toEqual([names[1]])
 })
 
 test.each(['agents', 'skills/ship/run.sh', 'SOUL.md'])(
