@@ -14,6 +14,7 @@ import { limitFor, sizeOf } from './targets/limits.ts'
 import type { Limit, Platform } from './targets/platform.ts'
 
 const toml = lazyModule<typeof Toml>('smol-toml')
+const CLOSING = '\n---\n'
 const HEAVIEST = 5
 const CHARACTERS: Limit = { max: Infinity, past: 'undocumented' }
 
@@ -21,6 +22,8 @@ export interface Built {
   artifacts: Artifact[]
   outputAt: Map<string, Output>
   extensionAt: Map<string, Extension>
+  /** `parseHeader`, remembered: most targets get the same headers. */
+  headerFields: (header: string) => Data
 }
 
 interface Loaded {
@@ -47,9 +50,8 @@ function partOf(platform: Platform, path: string, isOwn: boolean): ContextPart |
   return undefined
 }
 
-function fieldsOf(path: string, text: string): Data {
-  if (path.endsWith('.toml')) return toml().parse(text)
-  const header = text.slice(0, findFrontmatter(text)?.next ?? 0)
+/** Of frontmatter that we wrote ourselves, with its dashes. */
+export function parseHeader(header: string): Data {
   const fields = parseDocument('header.md', header).block?.data
   return isData(fields) ? fields : {}
 }
@@ -63,7 +65,9 @@ function loadedText({ part, path, artifact }: Loaded, { platform }: Tree, built:
     if (source?.kind === 'rule' && source.activation !== 'always') return undefined
     return text.slice(findFrontmatter(text)?.next).trim()
   }
-  const fields = fieldsOf(path, text)
+  const fields = path.endsWith('.toml')
+    ? toml().parse(text)
+    : built.headerFields(text.slice(0, text.indexOf(CLOSING) + CLOSING.length))
   const { manualOnlyFile, keys } = platform.skill
   const isHidden =
     (keys['disable-model-invocation'] && fields['disable-model-invocation'] === true) ||

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Compilation } from './compile.ts'
 import { decodeText } from './document/index.ts'
-import { measureContext, type Built } from './inspect-context.ts'
+import { measureContext, parseHeader, type Built } from './inspect-context.ts'
 import { createTextStore, textOf } from './inspect-texts.ts'
 import { groupBy, unique } from './model/data.ts'
 import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
@@ -108,7 +108,8 @@ export function inspect(compilation: Compilation): Inspection {
   )
   const extensionAt = extensionsByPath(project)
   const outputAt = new Map(rendered.map((output) => [output.path, output]))
-  const targets = config ? targetsOf(config, { artifacts, outputAt, extensionAt }) : []
+  const built = { artifacts, outputAt, extensionAt, headerFields: memoized(parseHeader) }
+  const targets = config ? targetsOf(config, built) : []
 
   const { add, texts, passages } = createTextStore()
   // A skill's assets are the same bytes for every target.

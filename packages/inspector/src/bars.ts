@@ -1,5 +1,5 @@
 // The strips around the views: tabs, the legend that is also a filter, and the build's verdict.
-import type { Inspection, Outcome } from '../../core/src/index.ts'
+import type { Inspection, CellOutcome } from '../../core/src/index.ts'
 import { isOver } from './context.ts'
 import { button, counted, h, number } from './dom.ts'
 import { mark, OUTCOMES } from './outcomes.ts'
@@ -20,7 +20,7 @@ export function tabs(data: Inspection, state: State, choose: Choose): HTMLElemen
 
 export function legend(data: Inspection, state: State, choose: Choose): HTMLElement[] {
   const cells = data.sources.flatMap((source) => source.cells)
-  const chips = (Object.keys(OUTCOMES) as Outcome[]).map((outcome) => {
+  const chips = (Object.keys(OUTCOMES) as CellOutcome[]).map((outcome) => {
     const { label, meaning } = OUTCOMES[outcome]
     const isOn = state.outcome === outcome
     const count = h('small', {}, number(cells.filter((cell) => cell.outcome === outcome).length))

@@ -1,7 +1,7 @@
-import type { InspectedCell, Outcome } from '../../core/src/index.ts'
+import type { InspectedCell, CellOutcome } from '../../core/src/index.ts'
 import { h } from './dom.ts'
 
-export const OUTCOMES: Record<Outcome, { sign: string; label: string; meaning: string }> = {
+export const OUTCOMES: Record<CellOutcome, { sign: string; label: string; meaning: string }> = {
   carried: { sign: '✓', label: 'carried', meaning: 'Everything arrives as it was written.' },
   adapted: { sign: '≈', label: 'adapted', meaning: 'Everything arrives, some in another form.' },
   lost: { sign: '▼', label: 'lost', meaning: 'Something is left out or not enforced.' },

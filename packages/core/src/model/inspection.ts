@@ -2,13 +2,13 @@
 import type { Diagnostic, SourceSummary } from './diagnostic.ts'
 
 /** What became of a source on a target. `absent`: it is not meant for that target. */
-export type Outcome = 'carried' | 'adapted' | 'lost' | 'error' | 'absent'
+export type CellOutcome = 'carried' | 'adapted' | 'lost' | 'error' | 'absent'
 
 /** Runs of `Inspection.passages`, each a first index and a count. */
 export type PackedText = [first: number, count: number][]
 
 export interface InspectedCell {
-  outcome: Outcome
+  outcome: CellOutcome
   /** Everything that is lost is only worth a notice. */
   isMinor?: boolean
   files: number[]
