@@ -116,7 +116,7 @@ export function composeSource(source: Source, config: Config, tree: Tree): Compo
         passages: passages.some(isConditional) ? passages : undefined,
         files: files?.length ? files : undefined,
         origin: composedOrigin(extension.origin, runs, body.sourceOf),
-      } as Extension)
+      })
     },
   }
 }
