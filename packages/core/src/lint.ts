@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { decodeText, encodingProblem, parseDocument } from './document/index.ts'
-import { placeFile } from './lint-project.ts'
+import { keepProjects, placeFile } from './lint-project.ts'
 import type { Check } from './model/check.ts'
 import type { Finding } from './model/document.ts'
 import type { Source } from './model/source.ts'
@@ -52,7 +52,9 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
     isReadOnly: bytes !== undefined,
     run(check) {
       if (garbled) return check.name === SYNTAX_CHECK ? [garbled] : []
-      return check.run(source, place.context)
+      const findings = check.run(source, place.context)
+      keepProjects()
+      return findings
     },
   }
 }
