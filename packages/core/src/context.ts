@@ -7,6 +7,7 @@ import { surelyFits } from './lint-limits.ts'
 import type { CheckContext } from './model/check.ts'
 import type { Composition } from './model/composition.ts'
 import type { Diagnostic } from './model/diagnostic.ts'
+import { once } from './model/lazy.ts'
 import type { Config } from './model/options.ts'
 import type { Source } from './model/source.ts'
 import { readSource } from './readers/index.ts'
@@ -20,7 +21,7 @@ export function checkContext(
   place?: Placer,
 ): CheckContext {
   const rendered = new WeakMap<Source, Diagnostic[]>()
-  const fits = surelyFits(config)
+  const fits = once(() => surelyFits(config))
   const project = indexProject(config, tree, {
     isEverywhere,
     place,
@@ -47,7 +48,10 @@ export function checkContext(
       if (!rendered.has(source)) {
         const extensions = [compose(source)?.apply(source.extension) ?? source.extension]
         const alone = { extensions, packages: [{ members: extensions }] }
-        rendered.set(source, extensions.every(fits) ? [] : renderTargets(alone, config).diagnostics)
+        rendered.set(
+          source,
+          extensions.every(fits()) ? [] : renderTargets(alone, config).diagnostics,
+        )
       }
       return rendered.get(source)!
     },

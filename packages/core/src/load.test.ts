@@ -4,7 +4,15 @@ import { describe, expect, test } from 'vitest'
 import { makeProject, markdown } from '../../../test/support/project.ts'
 import { loadProject } from './load.ts'
 
-const DEFAULTS = { exclude: [], kinds: {}, targets: ['claude'], outDir: 'out', narrowed: {} }
+const DEFAULTS = {
+  exclude: [],
+  kinds: {},
+  limits: {},
+  define: {},
+  targets: ['claude'],
+  outDir: 'out',
+  narrowed: {},
+}
 
 function loadFrom(root, options = {}, generated = []) {
   const loaded = loadProject({ root, ...DEFAULTS, ...options }, new Set(generated))

@@ -5,10 +5,11 @@ import {
   formatDiagnostics,
   formatSummary,
   prepare,
+  recallUnchanged,
   virtualModule,
   write,
 } from '../../core/src/index.ts'
-import type { Cache, Compilation, Diagnostic, Options } from '../../core/src/index.ts'
+import type { Cache, Compilation, Diagnostic, Options, Outcome } from '../../core/src/index.ts'
 import type { Watcher, WatchOptions } from '../../core/src/index.ts'
 
 export interface PluginOptions extends Options {
@@ -27,6 +28,8 @@ export interface Reporter {
 export interface Session {
   /** Compiles and reports, unless that was done since `reset`. Writes nothing. */
   compile(hostRoot: string, reporter: Reporter): Compilation
+  /** Like `compile`, for a host that needs no result: a single build may have nothing to do. */
+  start(hostRoot: string, reporter: Reporter): void
   /** Writes what `compile` made. For when the host's own build has succeeded. */
   write(reporter: Reporter): Promise<void>
   reset(): void
@@ -48,30 +51,55 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
   let watcher: Watcher | undefined
   let cache: Cache | undefined
 
+  /** The options of a build that was found to have nothing to do, and so was not compiled. */
+  let skipped: Options | undefined
+
+  function compile(hostRoot: string, reporter: Reporter): Compilation {
+    const isFresh = !compilation
+    if (!compilation) {
+      // A cache only costs a single build, and esbuild does not tell whether more will follow.
+      if (watcher || startedAt > 0) cache ??= createCache()
+      startedAt = Date.now()
+      compilation = prepare({ ...options, root: resolveRoot(hostRoot, options.root) }, { cache })
+      latest = compilation
+      isPending = !compilation.failed
+      // Before the report, which may throw: a watcher has to see the mistake being corrected.
+      watcher?.follow(compilation, startedAt)
+    }
+    if (isFresh || compilation.failed) {
+      report(compilation, compilation.diagnostics, reporter, verbose)
+    }
+    return compilation
+  }
+
   return {
-    compile(hostRoot, reporter) {
-      const isFresh = !compilation
-      if (!compilation) {
-        // A cache only costs a single build, and esbuild does not tell whether more will follow.
-        if (watcher || startedAt > 0) cache ??= createCache()
-        startedAt = Date.now()
-        compilation = prepare({ ...options, root: resolveRoot(hostRoot, options.root) }, { cache })
-        latest = compilation
-        isPending = !compilation.failed
-        // Before the report, which may throw: a watcher has to see the mistake being corrected.
-        watcher?.follow(compilation, startedAt)
+    compile,
+
+    start(hostRoot, reporter) {
+      if (skipped) return
+      const given = { ...options, root: resolveRoot(hostRoot, options.root) }
+      const known = !compilation && !watcher && recallUnchanged(given)
+      if (!known) {
+        compile(hostRoot, reporter)
+        return
       }
-      if (isFresh || compilation.failed) {
-        report(compilation, compilation.diagnostics, reporter, verbose)
-      }
-      return compilation
+      skipped = given
+      latest = undefined
+      isPending = true
+      report(known, known.diagnostics, reporter, verbose)
     },
 
     async write(reporter) {
-      if (!compilation || !isPending) return
+      if (!isPending) return
       isPending = false
-      const reported = new Set(compilation.diagnostics)
-      const result = await write(compilation)
+      // Asked again, because the host may have emptied a folder since.
+      const known = skipped && recallUnchanged(skipped)
+      if (known) {
+        reporter.info(formatSummary(known))
+        return
+      }
+      const reported = new Set(compilation?.diagnostics)
+      const result = await write(compilation ?? prepare(skipped))
       const added = result.diagnostics.filter((diagnostic) => !reported.has(diagnostic))
       if (result.failed) watcher?.follow(result, startedAt)
       report(result, added, reporter, verbose)
@@ -79,11 +107,11 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
     },
 
     reset() {
-      compilation = undefined
+      compilation = skipped = undefined
       isPending = false
     },
 
-    moduleCode: () => virtualModule(latest!),
+    moduleCode: () => virtualModule((latest ??= prepare(skipped))),
 
     watch(hostRoot, settings, onChange) {
       const configFolder = configFolderOf(hostRoot, options)
@@ -98,7 +126,7 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
 }
 
 export function report(
-  result: Compilation,
+  result: Outcome,
   diagnostics: Diagnostic[],
   reporter: Reporter,
   verbose?: boolean,

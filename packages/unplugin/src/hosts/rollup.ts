@@ -29,7 +29,7 @@ export function rollupHooks(session: Session): Partial<Plugin> {
     buildStart() {
       session.reset()
       if (this.meta.watchMode) this.addWatchFile(signal.arm(process.cwd(), outputs))
-      session.compile(process.cwd(), reporterFor(this))
+      session.start(process.cwd(), reporterFor(this))
     },
     closeWatcher: () => signal.close(),
     async generateBundle({ dir, file }, bundle) {

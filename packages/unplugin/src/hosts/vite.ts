@@ -63,7 +63,7 @@ export function viteHooks(session: Session, options?: PluginOptions): Partial<Pl
       handler(builder) {
         if (!isLeftToVite(builder)) return Promise.resolve()
         const reporter = reporterFor(builder.config.logger)
-        session.compile(builder.config.root, reporter)
+        session.start(builder.config.root, reporter)
         isWriteDeferred = true
         afterLastEnvironment(builder, () => session.write(reporter))
         return Promise.resolve()
@@ -77,7 +77,7 @@ export function viteHooks(session: Session, options?: PluginOptions): Partial<Pl
         const ignored = outDirs.map((folder) => path.resolve(config.root, folder))
         this.addWatchFile(signal.arm(config.root, ignored))
       }
-      session.compile(config.root, reporterFor(logger))
+      session.start(config.root, reporterFor(logger))
     },
     generateBundle({ dir }, bundle) {
       strayFolder = removePlaceholder(bundle) && dir ? firstMissing(dir) : undefined

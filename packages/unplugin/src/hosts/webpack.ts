@@ -24,7 +24,7 @@ export function tapCompiler(host: Compiler | RspackCompiler, session: Session): 
 
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
     session.reset()
-    session.compile(compiler.context, reporterFor(compiler, compilation))
+    session.start(compiler.context, reporterFor(compiler, compilation))
   })
   tapWatching(compiler, session)
   tapVirtualModule(compiler, session)
