@@ -48,6 +48,18 @@ describe.each(BUNDLERS)('%s', (bundler) => {
     expect(output).not.toMatch(/empty chunk|agentmill-entry/)
   })
 
+  test('after a build with nothing to do, tells the same and still mends the output', async () => {
+    const root = makeBundlerProject(SOURCES)
+    const receipts = () => Object.keys(readTree(root, 'node_modules/.cache/agentmill'))
+    await expect
+      .poll(() => (succeed(bundler, root), receipts()), { timeout: 30_000 })
+      .not.toEqual([])
+    expect(succeed(bundler, root)).toMatch(/up to date/)
+    fs.rmSync(path.join(root, 'dist-agents/claude/.claude/agents/qa.md'))
+    succeed(bundler, root)
+    expect(readTree(root, 'dist-agents')).toEqual(treeFromCli())
+  })
+
   test("beside an app, leaves the app's output as it was", () => {
     const root = makeBundlerProject({ ...SOURCES, ...APP })
     succeed(bundler, root, { withPlugin: false })

@@ -10,12 +10,12 @@ import { compareText } from './model/data.ts'
 import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
 import type { Project } from './model/extension.ts'
 import type { Config, Options } from './model/options.ts'
-import { toArtifacts, type Job } from './output/index.ts'
+import { listingOf, toArtifacts, type Job, type Start } from './output/index.ts'
 import { selectOutputs, skippedOwners, sourceScope, targetScope } from './scope.ts'
 import { renderTargets } from './targets/index.ts'
 
 /** A compiled project that has not been written yet. */
-export interface Compilation {
+export interface Compilation extends Start {
   root: string
   /** Absent when the options are wrong. */
   config?: Config
@@ -35,8 +35,6 @@ export interface Compilation {
   inputs: () => string[]
   /** Absolute paths of all that was looked at or for, apart from earlier output. */
   visited: () => string[]
-  /** The time before anything was read. */
-  startedAt: number
   isIncremental: boolean
 }
 
@@ -56,8 +54,8 @@ export function byPlace(a: Diagnostic, b: Diagnostic): number {
 
 export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}): Compilation {
   const { cache } = run
-  const start = { startedAt: Date.now(), isIncremental: cache !== undefined }
   const { root, config, diagnostics: mistakes } = resolveConfig(options, run)
+  const start = { startedAt: Date.now(), listing: listingOf(root), isIncremental: !!cache }
   if (!config) {
     const nothing = {
       sources: [],

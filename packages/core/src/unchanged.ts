@@ -33,7 +33,7 @@ export function noteUnchanged(result: Compilation, config: Config): void {
     ...result.outputs.map((output) => output.path),
   ]
   const files = [...result.visited(), ...written.map((file) => path.resolve(root, file))]
-  saveReceipt(root, keyOf(config), files, result.startedAt, toJson(result))
+  saveReceipt(root, keyOf(config), files, result, toJson(result))
 }
 
 /** What a build would tell, if it is sure to have nothing to do. */

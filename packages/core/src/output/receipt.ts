@@ -5,10 +5,18 @@ import { isSettled } from '../model/cache.ts'
 import { hashOf } from './content.ts'
 import { statOf } from './paths.ts'
 
+/** How things stood before a build read any source. */
+export interface Start {
+  startedAt: number
+  /** Of the root. */
+  listing: string
+}
+
 interface Receipt<T> {
   /** Absolute. */
   paths: string[]
   digest: string
+  listing: string
   value: T
 }
 
@@ -33,6 +41,16 @@ function digestOf(paths: string[], accepts: (stats: fs.Stats) => boolean = () =>
   return hashOf(new Uint8Array(Float64Array.from(numbers).buffer))
 }
 
+/** The root goes by its entries, not its times, since bundlers make and remove files there. */
+export function listingOf(root: string): string {
+  try {
+    const entries = fs.readdirSync(root, { withFileTypes: true })
+    return entries.map((entry) => `${entry.name}${entry.isFile() ? '' : '/'}`).join('\0')
+  } catch {
+    return ''
+  }
+}
+
 /** A folder's times tell of a file that came and went. */
 function withFoldersUpTo(root: string, files: Iterable<string>): string[] {
   const all = new Set([root])
@@ -40,6 +58,7 @@ function withFoldersUpTo(root: string, files: Iterable<string>): string[] {
     for (let at = file; !all.has(at) && !root.startsWith(at + path.sep); at = path.dirname(at))
       all.add(at)
   }
+  all.delete(root)
   return [...all]
 }
 
@@ -48,7 +67,7 @@ export function saveReceipt(
   root: string,
   key: string,
   files: Iterable<string>,
-  startedAt: number,
+  { startedAt, listing }: Start,
   value: unknown,
 ): void {
   try {
@@ -56,14 +75,14 @@ export function saveReceipt(
     if (!file) return
     const paths = withFoldersUpTo(root, files)
     const digest = digestOf(paths, (stats) => isSettled(stats, startedAt))
-    if (!digest) return
+    if (!digest || listing !== listingOf(root)) return
     const folder = path.dirname(file)
     fs.mkdirSync(folder, { recursive: true })
     // Runs narrowed to other files would pile up.
     const others = fs.readdirSync(folder)
     if (others.length >= 8) for (const name of others) fs.rmSync(path.join(folder, name))
     const temporary = `${file}.${process.pid}`
-    fs.writeFileSync(temporary, JSON.stringify({ paths, digest, value }), { flag: 'wx' })
+    fs.writeFileSync(temporary, JSON.stringify({ paths, digest, listing, value }), { flag: 'wx' })
     fs.renameSync(temporary, file)
   } catch {
     // Without a receipt the next build only takes longer.
@@ -74,8 +93,10 @@ export function readReceipt<T>(root: string, key: string): T | undefined {
   try {
     const file = receiptFile(root, key)
     if (!file) return undefined
-    const { paths, digest, value } = JSON.parse(fs.readFileSync(file, 'utf8')) as Receipt<T>
-    return digestOf(paths) === digest ? value : undefined
+    const { paths, digest, listing, value } = JSON.parse(
+      fs.readFileSync(file, 'utf8'),
+    ) as Receipt<T>
+    return listing === listingOf(root) && digestOf(paths) === digest ? value : undefined
   } catch {
     return undefined
   }
