@@ -128,6 +128,16 @@ function reportHazards(job: Job<Invocable>, syntax: Syntax) {
   }
 }
 
+const renderings = new WeakMap<Invocable, string[]>()
+
+/** Most targets spell a body alike, and one copy in memory serves them all. */
+function shared(source: Invocable, body: string): string {
+  const known = renderings.get(source) ?? [source.body]
+  const same = known.find((each) => each === body)
+  if (same === undefined) renderings.set(source, [...known, body])
+  return same ?? body
+}
+
 export function renderBody(job: Job<Invocable>, syntax: Syntax): string {
   take(job, 'body')
   reportHazards(job, syntax)
@@ -142,7 +152,7 @@ export function renderBody(job: Job<Invocable>, syntax: Syntax): string {
     } else body += token.type === 'text' ? escape(text, syntax) : text
   }
   for (const [fallback, offset] of fallbacks) fallBack(job, fallback, offset, syntax)
-  return body
+  return shared(job.extension, body)
 }
 
 function fallBack(
