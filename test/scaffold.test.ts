@@ -6,7 +6,6 @@ import { defineConfig } from 'eslint/config'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { compile, KINDS, openForLint } from '../packages/core/src/index.ts'
-import { hasReader } from '../packages/core/src/readers/index.ts'
 import agentmill from '../packages/eslint-plugin/src/index.ts'
 import { makeBundlerProject } from './support/bundlers.ts'
 import { makeProject, markdown, readTree, REPOSITORY, runCli } from './support/project.ts'
@@ -34,7 +33,7 @@ describe('add', () => {
     const text = readTree(root)[file]
     expect(text).toContain('text # stays')
     const recognised = openForLint(file, text, root)?.source.placement.kind
-    expect(recognised).toBe(hasReader(kind) ? kind : undefined)
+    expect(recognised).toBe(kind)
   })
 
   test('all kinds fit in one package, with their default descriptions', async () => {
