@@ -8,6 +8,8 @@ import tseslint from 'typescript-eslint'
 
 const CORE = 'packages/core/src'
 const TESTS = ['**/*.test.ts']
+/** These join the other folders, as compile.ts and its neighbours do. */
+const JOINERS = ['load', 'ir', 'lint', 'watch', 'inspect', 'commands']
 const DOCUMENT_USERS = ['readers', 'checks', 'config']
 
 const FS_WRITES =
@@ -82,12 +84,14 @@ export default defineConfig(
   },
 
   mayImport(CORE, []),
-  foldersIn(CORE).map((folder) =>
-    mayImport(`${CORE}/${folder}`, [
-      ...(folder === 'model' ? [] : [`${CORE}/model/`]),
-      ...(DOCUMENT_USERS.includes(folder) ? [`${CORE}/document/`] : []),
-    ]),
-  ),
+  foldersIn(CORE)
+    .filter((folder) => !JOINERS.includes(folder))
+    .map((folder) =>
+      mayImport(`${CORE}/${folder}`, [
+        ...(folder === 'model' ? [] : [`${CORE}/model/`]),
+        ...(DOCUMENT_USERS.includes(folder) ? [`${CORE}/document/`] : []),
+      ]),
+    ),
   foldersIn('packages')
     .filter((name) => name !== 'core')
     .map((face) => mayImport(`packages/${face}`, [`${CORE}/index.ts`])),

@@ -1,9 +1,9 @@
 // The pipeline: options, sources, targets. Nothing here writes.
 import { resolveConfig, type Run } from './config/index.ts'
 import { readEarlier } from './earlier.ts'
-import { renderIrTargets } from './ir-targets.ts'
+import { renderIrTargets } from './ir/targets.ts'
 import { jobsFor } from './jobs.ts'
-import { loadProject } from './load.ts'
+import { loadProject } from './load/index.ts'
 import type { Artifact, Output, Provenance } from './model/artifact.ts'
 import { renew, type Cache } from './model/cache.ts'
 import { compareText } from './model/data.ts'

@@ -1,0 +1,137 @@
+// Works out what running a behavior by hand takes. Nothing here runs anything.
+import path from 'node:path'
+import { resolveConfig } from '../config/index.ts'
+import { readEarlier } from '../earlier.ts'
+import { loadProject } from '../load/index.ts'
+import { inputProblem, inputVariable } from '../model/behavior-inputs.ts'
+import { interpreterOf, scriptsOf } from '../model/behavior-scripts.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Behavior } from '../model/extension.ts'
+import { didYouMean } from '../model/names.ts'
+import type { Config } from '../model/options.ts'
+import { childOf, parentOf } from '../model/paths.ts'
+import { startJob } from '../targets/job.ts'
+import { standalonePrompt } from '../targets/kinds/behavior/prompt.ts'
+import { PLATFORMS } from '../targets/platforms/index.ts'
+import { bullets, code, paragraphs, section } from '../targets/syntax/markdown.ts'
+
+export interface BehaviorRequest {
+  root?: string
+  id: string
+  /** Each as `name=value`. */
+  inputs: string[]
+  script?: string
+}
+
+export interface ScriptRun {
+  /** The program and its arguments. */
+  command: string[]
+  cwd: string
+  /** `undefined` for an input that has no value. */
+  env: Record<string, string | undefined>
+  needs: { programs: string[]; variables: string[] }
+}
+
+export type BehaviorRun =
+  | ScriptRun
+  | { prompt: string }
+  /** Mistakes in the request. */
+  | { problems: string[] }
+  /** Errors in the project. */
+  | { root: string; diagnostics: Diagnostic[] }
+
+function unknown(noun: string, name: string, known: string[]): string {
+  const choices = known.length > 0 ? ` Choose from ${known.join(', ')}.` : ' There are none.'
+  return `No ${noun} is called "${name}".${didYouMean(name, known) || choices}`
+}
+
+function settleInputs({ inputs = [] }: Behavior, given: string[], root: string) {
+  const names = inputs.map(({ name }) => name)
+  const values = new Map<string, string>()
+  const problems: string[] = []
+  for (const pair of given) {
+    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
+    if (name === undefined) problems.push(`Write "${pair}" as name=value.`)
+    else if (!names.includes(name)) problems.push(unknown('input', name, names))
+    else if (values.has(name)) problems.push(`The input "${name}" is given twice.`)
+    else values.set(name, value)
+  }
+  for (const input of inputs) {
+    const { name } = input
+    const value = values.get(name)
+    const problem = value !== undefined && inputProblem(input, value)
+    if (problem) problems.push(`The input "${name}" ${problem}, not "${value}".`)
+    // The script starts in the root, and the user may be elsewhere.
+    else if (value && input.type === 'path' && root !== process.cwd())
+      values.set(name, path.resolve(value))
+    if (value !== undefined) continue
+    if (input.default !== undefined) values.set(name, String(input.default))
+    else if (input.required) problems.push(`Give the input "${name}": --input ${name}=<value>.`)
+  }
+  return { values, problems }
+}
+
+function promptOf(behavior: Behavior, config: Config, values: Map<string, string>): string {
+  const platform = PLATFORMS.generic
+  const job = startJob({ platform, config, prefix: '', peers: [platform] }, behavior)
+  const given = [...values].map(([name, value]) => `${code(name)}: ${JSON.stringify(value)}`)
+  return paragraphs([
+    standalonePrompt(job, parentOf(behavior.origin.path) || '.'),
+    section('Inputs for this run', bullets(given)),
+  ])
+}
+
+function plan(behavior: Behavior, config: Config, request: BehaviorRequest): BehaviorRun {
+  const { root } = config
+  const { values, problems } = settleInputs(behavior, request.inputs, root)
+  if (problems.length > 0) return { problems }
+  const scripts = scriptsOf(behavior)
+  if (!request.script && (behavior.mode === 'agent' || scripts.size === 0))
+    return { prompt: promptOf(behavior, config, values) }
+
+  const names = [...scripts.keys()]
+  const name = request.script ?? (names.length === 1 ? names[0]! : 'main')
+  const script = scripts.get(name)
+  if (!script) return { problems: [`${unknown('script', name, names)} Pick one with --script.`] }
+  const file = childOf(parentOf(behavior.origin.path), script)
+  if (!behavior.files?.some((asset) => asset.path === script)) {
+    const place = { path: behavior.origin.path, ...behavior.origin.locate(['scripts', name]) }
+    const message = `${file} does not exist, or is left out. Add the file, or correct the path.`
+    const missing: Diagnostic = {
+      severity: 'error',
+      code: 'no-broken-reference',
+      message,
+      ...place,
+    }
+    return { root, diagnostics: [missing] }
+  }
+  const inputs = (behavior.inputs ?? []).map(
+    (input) => [inputVariable(input.name), values.get(input.name)] as const,
+  )
+  return {
+    command: [...interpreterOf(behavior, script), path.join(root, file)],
+    cwd: root,
+    env: { BEHAVIOR_EVENT: 'manual', ...Object.fromEntries(inputs) },
+    needs: {
+      programs: behavior.constraints?.required_bins ?? [],
+      variables: behavior.requiredEnv ?? [],
+    },
+  }
+}
+
+export function planBehaviorRun(request: BehaviorRequest): BehaviorRun {
+  const { root, config, diagnostics } = resolveConfig({ root: request.root })
+  if (!config) return { root, diagnostics }
+  const loaded = loadProject(config, readEarlier(config).generated)
+  const behavior = loaded.project.extensions.find(
+    (each): each is Behavior => each.kind === 'behavior' && each.id === request.id,
+  )
+  if (behavior) return plan(behavior, config, request)
+
+  const sources = loaded.sources.filter(({ kind }) => kind === 'behavior')
+  const broken = sources.filter(({ id }) => id === request.id).map((source) => source.path)
+  const errors = loaded.diagnostics.filter((each) => broken.includes(each.path ?? ''))
+  if (errors.length > 0) return { root, diagnostics: errors }
+  const ids = sources.map(({ id }) => id)
+  return { problems: [unknown('behavior', request.id, ids)] }
+}

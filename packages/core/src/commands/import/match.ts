@@ -1,0 +1,103 @@
+// Decides which source each original becomes.
+import fs from 'node:fs'
+import path from 'node:path'
+import { classify } from '../../discover/classify.ts'
+import { matchTrees } from '../../discover/globs.ts'
+import { layoutOf } from '../../discover/layout.ts'
+import { openTree, type Tree } from '../../discover/tree.ts'
+import { areIdentical, leftAlone, pathOf, type Original } from './original.ts'
+import { loadProject } from '../../load/index.ts'
+import { groupBy } from '../../model/data.ts'
+import type { Diagnostic } from '../../model/diagnostic.ts'
+import type { Config } from '../../model/options.ts'
+import { foldersAbove } from '../../model/paths.ts'
+
+/** Identical originals and their one source. */
+export interface Match {
+  source: string
+  isNew: boolean
+  originals: Original[]
+}
+
+export function matchSources(config: Config, found: Original[], generated: ReadonlySet<string>) {
+  const tree = openTree(config, generated)
+  const { sources } = loadProject(config, generated)
+  const existing = new Map(sources.map(({ kind, id, path }) => [`${kind} ${id}`, path]))
+  const claimed = new Set<string>()
+  const matches: Match[] = []
+  const diagnostics: Diagnostic[] = []
+
+  for (const [key, originals] of groupBy(found, ({ place, id }) => `${place.kind} ${id}`)) {
+    const first = originals[0]!
+    const source = existing.get(key) ?? first.source
+    const match = { source, isNew: !existing.has(key), originals }
+    const reason =
+      disagreement(originals) ??
+      (claimed.has(source.toLowerCase())
+        ? `another file becomes ${source}. Rename one.`
+        : undefined) ??
+      (match.isNew ? whyUnread(config, tree, first) : undefined) ??
+      obstacle(tree, match)
+    if (reason) {
+      diagnostics.push(...originals.map(({ path, problem }) => leftAlone(path, problem ?? reason)))
+    } else {
+      claimed.add(source.toLowerCase())
+      matches.push(match)
+    }
+  }
+  return { matches, diagnostics }
+}
+
+/** Importing only one of two namesakes would have its output collide with the other. */
+function disagreement(originals: Original[]): string | undefined {
+  const first = originals[0]!
+  if (originals.every((other) => !other.problem && areIdentical(first, other))) return undefined
+  const paths = originals.map(({ path }) => path).join(' and ')
+  return `${paths} are both the ${first.place.kind} "${first.id}", but differ. Make them the same, or rename or delete one, and import again.`
+}
+
+/** An install would remove the original of a source that the build does not see. */
+function whyUnread(config: Config, tree: Tree, { source, place }: Original): string | undefined {
+  const included = (config.include ?? []).filter((glob) => !glob.startsWith('!'))
+  const isIncluded = matchTrees(included.map((glob) => tree.relative(glob) || '**'))
+  if (included.length > 0 && !isIncluded(source))
+    return `the build would not read ${source}. Add "${place.kind}s" to "include" and import again.`
+  if (tree.isLeftOut(source) || classify(source, layoutOf(tree, config.kinds))?.kind !== place.kind)
+    return `the build would not read ${source} as a ${place.kind}. Check "exclude" and "kinds".`
+  return undefined
+}
+
+function obstacle(tree: Tree, { source, isNew, originals }: Match): string | undefined {
+  if (originals.some(({ path }) => path === source)) return 'it is a source already.'
+  const root = fs.realpathSync(tree.absolute(''))
+  for (const file of originals[0]!.files) {
+    const copy = pathOf(file, source)
+    const nearest = [copy, ...foldersAbove(copy)].find((each) => isThere(path.join(root, each)))!
+    const absolute = path.join(root, nearest)
+    if (!fs.existsSync(absolute) || fs.realpathSync(absolute) !== absolute)
+      return `a symbolic link is on the way to ${copy}. Replace it with a real file or folder.`
+    if (nearest === copy ? !holds(absolute, file.content) : !isNew)
+      return `${source} exists and differs. Merge the two by hand and delete this one.`
+    if (nearest !== copy && !fs.statSync(absolute).isDirectory())
+      return `the file ${nearest} is where a folder for ${copy} belongs. Move it away.`
+    if (file.asset && tree.isLeftOut(copy))
+      return `the build would leave out ${copy}. Check "exclude".`
+  }
+  return undefined
+}
+
+function isThere(file: string): boolean {
+  try {
+    return Boolean(fs.lstatSync(file))
+  } catch {
+    return false
+  }
+}
+
+function holds(file: string, content: Buffer): boolean {
+  try {
+    return fs.statSync(file).isFile() && fs.readFileSync(file).equals(content)
+  } catch {
+    return false
+  }
+}

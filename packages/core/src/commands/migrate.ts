@@ -1,0 +1,65 @@
+// Applies the fix of `require-auto-claude` to files on disk, with the time of the migration.
+import path from 'node:path'
+import { noAioxFiles, selectAioxFiles, type AioxRequest } from './aiox-files.ts'
+import { migrationOf, requireAutoClaude } from '../checks/require-auto-claude.ts'
+import { invalidOption } from '../config/problems.ts'
+import { encodeLike } from '../document/decode.ts'
+import { applyEdits } from '../document/index.ts'
+import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
+import { textDiff } from '../output/diff.ts'
+import { toDiagnostic } from '../output/problems.ts'
+import { rewriteFile } from '../output/replace.ts'
+
+export interface MigrateResult {
+  root: string
+  diagnostics: Diagnostic[]
+  /** Absent when no file was selected. */
+  summary?: {
+    migrated: { path: string; diff: () => string }[]
+    current: number
+    withoutDefinition: number
+  }
+}
+
+/** `undefined` when `SOURCE_DATE_EPOCH` is set to something that is no time. */
+function migrationTime(epoch = process.env.SOURCE_DATE_EPOCH): string | undefined {
+  if (!epoch) return new Date().toISOString()
+  return /^\d{1,11}$/.test(epoch) ? new Date(Number(epoch) * 1000).toISOString() : undefined
+}
+
+export function migrateAiox(request: AioxRequest & { dryRun?: boolean }): MigrateResult {
+  const { root, files, diagnostics } = selectAioxFiles(request)
+  const migratedAt = migrationTime()
+  if (!migratedAt) {
+    const message = 'SOURCE_DATE_EPOCH must be whole seconds since 1970. Correct it, or unset it.'
+    return { root, diagnostics: [...diagnostics, invalidOption(message)] }
+  }
+  if (files.length === 0) {
+    if (!hasErrors(diagnostics)) diagnostics.push(noAioxFiles(root, request))
+    return { root, diagnostics }
+  }
+
+  const summary: MigrateResult['summary'] = { migrated: [], current: 0, withoutDefinition: 0 }
+  for (const { path: file, source } of files) {
+    const { text } = source.document
+    const migration = migrationOf(source, migratedAt)
+    if (migration === 'current') summary.current++
+    else if (migration === 'no-definition') summary.withoutDefinition++
+    else if (migration.fix) {
+      const migrated = applyEdits(text, migration.fix)
+      try {
+        if (!request.dryRun)
+          rewriteFile(path.resolve(root, file), (bytes) => encodeLike(bytes, migrated))
+        const diff = () => textDiff(`a/${file}`, `b/${file}`, text, migrated)
+        summary.migrated.push({ path: file, diff })
+      } catch (error) {
+        diagnostics.push(toDiagnostic(error, file))
+      }
+    } else {
+      const { message, range } = migration
+      const place = { path: file, ...source.document.positionAt(range.start) }
+      diagnostics.push({ severity: 'error', code: requireAutoClaude.name, message, ...place })
+    }
+  }
+  return { root, diagnostics, summary }
+}

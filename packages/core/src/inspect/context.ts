@@ -1,0 +1,142 @@
+// What a client loads in every session, measured on the files that it is given.
+import type * as Toml from 'smol-toml'
+import { findFrontmatter } from '../document/frontmatter.ts'
+import { parseDocument } from '../document/index.ts'
+import { textOf } from './texts.ts'
+import type { Artifact, Output } from '../model/artifact.ts'
+import { compareText, isData, type Data } from '../model/data.ts'
+import type { Extension } from '../model/extension.ts'
+import type { ContextPart, Gauge, LoadedContext } from '../model/inspection.ts'
+import { lazyModule } from '../model/lazy.ts'
+import { parentOf } from '../model/paths.ts'
+import type { Tree } from '../targets/job.ts'
+import { limitFor, sizeOf } from '../targets/limits.ts'
+import type { Limit, Platform } from '../targets/platform.ts'
+
+const toml = lazyModule<typeof Toml>('smol-toml')
+const CLOSING = '\n---\n'
+const HEAVIEST = 5
+const CHARACTERS: Limit = { max: Infinity, past: 'undocumented' }
+
+export interface Built {
+  artifacts: Artifact[]
+  outputAt: Map<string, Output>
+  extensionAt: Map<string, Extension>
+  /** `parseHeader`, remembered: most targets get the same headers. */
+  headerFields: (header: string) => Data
+}
+
+interface Loaded {
+  part: ContextPart
+  path: string
+  artifact: Artifact
+}
+
+function isInFormat(path: string, format?: { path: (name: string) => string }): boolean {
+  const [start = '', end = ''] = format?.path('\0').split('\0') ?? []
+  return format !== undefined && path.startsWith(start) && path.endsWith(end)
+}
+
+function partOf(platform: Platform, path: string, isOwn: boolean): ContextPart | undefined {
+  const { instructions, importFile, soul, alsoReads = [], skill, command } = platform
+  const files = [instructions?.path, importFile, soul?.isLoaded && soul.path, ...alsoReads]
+  if (files.includes(path) || (importFile && isOwn && path === 'AGENTS.md')) return 'instructions'
+  if (isInFormat(path, platform.rule) || alsoReads.includes(parentOf(path))) return 'rules'
+  if (isInFormat(path, platform.agent)) return 'agents'
+  if (path.endsWith('/SKILL.md') && skill.folders.includes(parentOf(parentOf(path))))
+    return 'skills'
+  // Where a command can be hidden from the model, it is otherwise listed like a skill.
+  if (isInFormat(path, command) && command?.keys['disable-model-invocation']) return 'skills'
+  return undefined
+}
+
+/** Of frontmatter that we wrote ourselves, with its dashes. */
+export function parseHeader(header: string): Data {
+  const fields = parseDocument('header.md', header).block?.data
+  return isData(fields) ? fields : {}
+}
+
+/** The text that a file adds to every session, if any. */
+function loadedText({ part, path, artifact }: Loaded, { platform }: Tree, built: Built) {
+  const text = textOf(artifact.content) ?? ''
+  if (part === 'instructions') return text
+  if (part === 'rules') {
+    const source = built.extensionAt.get(artifact.sources[0] ?? '')
+    if (source?.kind === 'rule' && source.activation !== 'always') return undefined
+    return text.slice(findFrontmatter(text)?.next).trim()
+  }
+  const fields = path.endsWith('.toml')
+    ? toml().parse(text)
+    : built.headerFields(text.slice(0, text.indexOf(CLOSING) + CLOSING.length))
+  const { manualOnlyFile, keys } = platform.skill
+  const isHidden =
+    (keys['disable-model-invocation'] && fields['disable-model-invocation'] === true) ||
+    (manualOnlyFile &&
+      textIn(built, `${parentOf(artifact.path)}/${manualOnlyFile.path}`) === manualOnlyFile.content)
+  if (isHidden) return undefined
+  const name = fields.name ?? /([^/.]+)[^/]*$/.exec(path)?.[1]
+  return [name, fields.description, fields.when_to_use]
+    .filter((value) => typeof value === 'string')
+    .join(' ')
+}
+
+function textIn({ outputAt }: Built, path: string): string | undefined {
+  const output = outputAt.get(path)
+  return output && 'content' in output ? textOf(output.content) : undefined
+}
+
+function gauges(tree: Tree, loaded: (Loaded & { text?: string })[]): Gauge[] {
+  const { instructions, rule, skill } = tree.platform
+  const gauge = (label: string, documented: Limit, files: typeof loaded): Gauge => {
+    const limit = limitFor(tree, documented)
+    const used = files.reduce((most, { text = '' }) => Math.max(most, sizeOf(text, limit)), 0)
+    return { label, used, max: limit.max, unit: limit.unit ?? 'characters' }
+  }
+  const result: Gauge[] = []
+  if (instructions?.limit) {
+    const files = loaded.filter(({ path }) => path === instructions.path)
+    result.push(gauge(instructions.path, instructions.limit, files))
+  }
+  if (rule?.bodyLimit) {
+    const files = loaded.filter(({ part }) => part === 'rules')
+    result.push(gauge('Longest rule', rule.bodyLimit, files))
+  }
+  if (skill.listing !== undefined) {
+    const used = loaded.filter(({ path }) => path.endsWith('/SKILL.md')).length
+    result.push({ label: 'Skill listing', used, max: skill.listing, unit: 'skills' })
+  }
+  return result
+}
+
+export function measureContext(tree: Tree, built: Built): LoadedContext {
+  const { platform, prefix } = tree
+  const loaded = built.artifacts.flatMap((artifact) => {
+    if (!artifact.path.startsWith(prefix)) return []
+    const inTree = artifact.path.slice(prefix.length)
+    const path = platform.id === 'claude-plugin' ? inTree.replace(/^plugins\/[^/]+\//, '') : inTree
+    const part = partOf(platform, path, artifact.targets.includes(platform.id))
+    if (!part) return []
+    return [{ part, path, artifact, text: loadedText({ part, path, artifact }, tree, built) }]
+  })
+
+  const none = () => ({ count: 0, size: 0 })
+  const parts = { instructions: none(), rules: none(), skills: none(), agents: none() }
+  const weights = new Map<string, number>()
+  for (const { part, artifact, text } of loaded) {
+    if (text === undefined) continue
+    parts[part].count++
+    parts[part].size += sizeOf(text, CHARACTERS)
+    const output = built.outputAt.get(artifact.path)
+    const share = output && 'share' in output ? output.share : undefined
+    const sections = share?.format === 'markdown' ? share.sections : undefined
+    for (const { sources, text: own } of sections ?? [{ sources: artifact.sources, text }]) {
+      const [source] = sources
+      if (source) weights.set(source, (weights.get(source) ?? 0) + sizeOf(own, CHARACTERS))
+    }
+  }
+  const heaviest = [...weights]
+    .map(([source, size]) => ({ source, id: built.extensionAt.get(source)?.id ?? source, size }))
+    .sort((a, b) => b.size - a.size || compareText(a.source, b.source))
+    .slice(0, HEAVIEST)
+  return { parts, limits: gauges(tree, loaded), heaviest }
+}

@@ -1,0 +1,117 @@
+// The model in its public form: IR documents, which lose nothing of it.
+import { isDeepStrictEqual } from 'node:util'
+import { schemaProblems } from '../document/schema.ts'
+import { compareText, defined, groupBy, isData, type Data } from '../model/data.ts'
+import {
+  sourcePaths,
+  writtenAt,
+  type Extension,
+  type Project,
+  type Restored,
+} from '../model/extension.ts'
+import { digestOf, IR_PLACES, IR_PLATFORMS, OUR_EXTENSION, packAssets } from '../model/ir-fields.ts'
+import type { IrDocument } from '../model/ir.ts'
+
+/** The version of what is under our key in `platform_extensions`. */
+const FORMAT = 1
+
+export interface Exported {
+  extension: Extension
+  document: IrDocument
+}
+
+/** Stand-ins for the two fields that the IR requires, where the real values do not fit it. */
+function requiredFields({ id, kind, description }: Extension): Data {
+  const name = (id.length < 2 ? `${id}-${kind}` : id).slice(0, 64).replace(/-+$/, '')
+  const text = Array.from(description).slice(0, 1000).join('')
+  return { ir_version: '1.0', name, description: text || `The ${kind} ${id}.` }
+}
+
+function place(document: Data, [key, below]: string[], value: unknown) {
+  document[key!] = below ? { ...(document[key!] as Data | undefined), [below]: value } : value
+}
+
+/** Moves each field that the IR can hold from `rest` into a document. */
+function takeIrFields(extension: Extension, rest: Data): Data {
+  const places = Object.entries(IR_PLACES).filter(([field]) => rest[field] !== undefined)
+  const attempt = requiredFields(extension)
+  for (const [field, path] of places) place(attempt, path, rest[field])
+  const faulty = schemaProblems('ir', attempt).map(({ path }) => path)
+  const document = requiredFields(extension)
+  for (const [field, path] of places) {
+    if (faulty.some((at) => path.every((step, index) => at[index] === step))) continue
+    place(document, path, rest[field])
+    rest[field] = undefined
+  }
+  return document
+}
+
+function toDocument(extension: Extension, restored: Restored): IrDocument {
+  const { origin, platformExtensions, ...fields } = extension as Extension & Data
+  const rest: Data = { ...fields }
+  const document = takeIrFields(extension, rest)
+  const metadata = (document.metadata ?? {}) as Data
+  // What is only there for other tools must not come back as a field.
+  const derived = defined({
+    source_platform: metadata.source_platform
+      ? undefined
+      : (IR_PLATFORMS[extension.platform] ?? 'unknown'),
+    source_file: metadata.source_file ? undefined : writtenAt(origin),
+  })
+  const { metadata: labels } = extension.overrides?.openclaw ?? {}
+  const openclaw = isData(labels) && isData(labels.openclaw) ? { openclaw: labels.openclaw } : {}
+  const own = Object.keys(platformExtensions ?? {})
+  // Sorted, so that a document that is read and written again has the same bytes.
+  const sorted = Object.entries(defined(rest)).sort(([a], [b]) => compareText(a, b))
+  const model = packAssets(Object.fromEntries(sorted))
+  const ours = JSON.parse(
+    JSON.stringify({
+      format: FORMAT,
+      kind: extension.kind,
+      model,
+      restored: packAssets(restored),
+      derived: Object.keys(derived),
+      own,
+    }),
+  ) as Data
+  const platform_extensions = {
+    ...openclaw,
+    ...(platformExtensions as Data | undefined),
+    [OUR_EXTENSION]: { ...ours, digest: digestOf(ours) },
+  }
+  return {
+    ...document,
+    metadata: { ...metadata, ...derived, platform_extensions },
+  } as unknown as IrDocument
+}
+
+/** How a package's own view of a member differs from the project's. */
+function differences(member: Extension, linked: Extension): Data {
+  const other = linked as unknown as Data
+  const changed = Object.entries(member).filter(
+    ([key, value]) => key !== 'origin' && !isDeepStrictEqual(value, other[key]),
+  )
+  return Object.fromEntries(changed)
+}
+
+export function exportProject({ extensions, packages }: Project): Exported[] {
+  const members = groupBy(
+    packages.flatMap((group) => group.members.map((member) => ({ member, group }))),
+    ({ member }) => member.origin.path,
+  )
+  const manifests = packages.flatMap(({ manifest }) => manifest ?? [])
+  const declared = new Set(extensions.map(({ origin }) => origin.path))
+  const implied = manifests.filter(({ origin }) => !declared.has(origin.path))
+  return [...extensions, ...implied].map((extension) => {
+    const memberships = sourcePaths(extension)
+      .flatMap((path) => members.get(path) ?? [])
+      .map(({ member, group }) => ({
+        package: group.manifest?.id,
+        path: writtenAt(member.origin),
+        changes: differences(member, extension),
+      }))
+    const group = packages.find(({ manifest }) => manifest?.origin.path === extension.origin.path)
+    const restored = { path: writtenAt(extension.origin), memberships, pluginFiles: group?.files }
+    return { extension, document: toDocument(extension, restored) }
+  })
+}

@@ -1,0 +1,76 @@
+// The checks on one file's text, for ESLint: without reading more of the project than they ask for.
+import fs from 'node:fs'
+import path from 'node:path'
+import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { keepProjects, placeFile } from './project.ts'
+import type { Check } from '../model/check.ts'
+import type { Finding } from '../model/document.ts'
+import type { Source } from '../model/source.ts'
+import { isAboutItsFolder } from '../readers/impostors.ts'
+import { readSource } from '../readers/index.ts'
+
+export interface LintedFile {
+  source: Source
+  /** The given text is not what the file says, so writing a fixed one back would damage it. */
+  isReadOnly: boolean
+  run(check: Check): Finding[]
+}
+
+/** The rule that reports a file which cannot be decoded. */
+const SYNTAX_CHECK = 'valid-yaml'
+
+function bytesOf(file: string): Buffer | undefined {
+  try {
+    return fs.statSync(file).isFile() ? fs.readFileSync(file) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** The file's bytes, if `text` came from reading them as UTF-8 and they are something else. */
+export function misreadBytes(file: string, text: string): Buffer | undefined {
+  if (!text.includes('\0') && !text.includes('\ufffd')) return undefined
+  const bytes = bytesOf(file)
+  if (bytes?.toString().replace(/^\ufeff/, '') !== text) return undefined
+  return encodingProblem(bytes) || decodeText(bytes) !== text ? bytes : undefined
+}
+
+/** `undefined` for a file that is no definition: an ordinary one, or one that we generated. */
+export function openForLint(file: string, text: string, cwd: string): LintedFile | undefined {
+  const absolute = path.resolve(cwd, file)
+  const place = placeFile(absolute, cwd)
+  if (!place) return undefined
+  const bytes = misreadBytes(absolute, text)
+  const content = bytes ? decodeText(bytes) : text
+  const known = place.parsed.get(place.path)
+  const document = known?.text === content ? known : parseDocument(place.path, content)
+  const source = readSource(document, place.placement)
+  if (!source || 'impostor' in source) return undefined
+  const garbled = bytes && encodingProblem(bytes)
+  return {
+    source,
+    isReadOnly: bytes !== undefined,
+    run(check) {
+      if (garbled) return check.name === SYNTAX_CHECK ? [garbled] : []
+      const findings = check.run(source, place.context)
+      keepProjects()
+      return findings
+    },
+  }
+}
+
+/**
+ * Whether lint should take a file. Only content tells a hook from other JSON or YAML. Markdown is
+ * judged by its path, because ESLint asks this of every file, even of those that it has cached.
+ */
+export function isLintable(file: string, cwd: string): boolean {
+  const place = placeFile(file, cwd)
+  if (!place) return false
+  if (/\.mdc?$/i.test(file)) return !isAboutItsFolder(place.path)
+  const bytes = bytesOf(file)
+  // A file that is not saved yet comes from an editor or from standard input.
+  if (!bytes) return true
+  const linted = openForLint(file, decodeText(bytes), cwd)
+  if (linted) place.parsed.set(place.path, linted.source.document)
+  return linted !== undefined
+}

@@ -1,0 +1,164 @@
+import { checkSource } from '../checks/index.ts'
+import { withComposition } from './compose.ts'
+import { checkContext } from './context.ts'
+import { readAssets } from '../discover/assets.ts'
+import { discover, noSources, type Candidate } from '../discover/index.ts'
+import { openTree, unreadable, type Tree } from '../discover/tree.ts'
+import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { link } from '../link/index.ts'
+import type { Manifest } from '../link/packages.ts'
+import { keepSources, settleRequirements } from '../link/requirements.ts'
+import { withBodyFile } from './body.ts'
+import { unlessUnaffected, type Cache } from '../model/cache.ts'
+import type { CheckContext } from '../model/check.ts'
+import { compareText, unique } from '../model/data.ts'
+import { hasErrors, type Diagnostic, type SourceSummary } from '../model/diagnostic.ts'
+import { isPackage, type Extension, type Project } from '../model/extension.ts'
+import { toKebabCase } from '../model/names.ts'
+import type { Config } from '../model/options.ts'
+import { parentOf } from '../model/paths.ts'
+import type { Source } from '../model/source.ts'
+import { withPluginFiles } from './plugin-files.ts'
+import { readSource } from '../readers/index.ts'
+import { siblingsIn } from './siblings.ts'
+
+export interface LoadedProject {
+  project: Project
+  /** Every definition file under its final id, also copies and invalid ones. */
+  sources: SourceSummary[]
+  diagnostics: Diagnostic[]
+  /** The sources that have errors, which `project` leaves out. */
+  invalid: string[]
+  /** The files that were read only because they are among `others`. */
+  companions: Set<string>
+  /** Whether the `packages` option takes in a file. */
+  isChosen: (path: string) => boolean
+  /** Absolute folders. */
+  watch: string[]
+  /** Absolute files. */
+  inputs: () => string[]
+  visited: () => string[]
+}
+
+/** Finds, reads, checks and links the sources. `generated` is our own output, never a source. */
+export function loadProject(
+  config: Config,
+  generated: Pick<ReadonlySet<string>, 'has'>,
+  others: string[] = [],
+  cache?: Cache,
+): LoadedProject {
+  const tree = openTree(config, generated, cache)
+  const { candidates, companions, folders, diagnostics } = discover(config, tree, others)
+  const context = checkContext(config, tree)
+  const definitions: Extension[] = []
+  const manifests: Manifest[] = []
+  const broken: SourceSummary[] = []
+
+  for (const candidate of candidates) {
+    const { path, placement } = candidate
+    const { extension, diagnostics: own } = unlessUnaffected(
+      cache?.sources,
+      path,
+      placement,
+      [tree, context.project],
+      (files, project) =>
+        loadFile(candidate, files, cache ? { ...checkContext(config, files), project } : context),
+    )
+    diagnostics.push(...own)
+    if (hasErrors(own)) {
+      broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
+    } else if (extension && isPackage(extension)) {
+      // A package read back from the IR has no folder: its members name it.
+      const folder = extension.origin.restored ? path : (placement.folder ?? parentOf(path))
+      manifests.push({ folder, extension })
+    } else if (extension) {
+      definitions.push(extension)
+    }
+  }
+
+  const linked = link(definitions, manifests)
+  const required = settleRequirements(linked.project, config.packages, !config.narrowed.sources)
+  const isChosen = (path: string) =>
+    !config.packages || required.isChosen(path, linked.packageOf(path)?.id)
+  const builtBefore = new Set(others)
+  const chosen = keepSources(required.project, (path) => isChosen(path) || builtBefore.has(path))
+  const paths = new Set([...linked.sources, ...broken].map(({ path }) => path))
+  const project = withPluginFiles(chosen, paths, config, tree, diagnostics)
+  diagnostics.push(...tree.diagnostics, ...linked.diagnostics, ...required.diagnostics)
+  if (definitions.every(({ origin }) => companions.has(origin.path)) && !hasErrors(diagnostics))
+    diagnostics.push(noSources(config))
+  const unlinked = linked.diagnostics.filter(({ severity }) => severity === 'error')
+  return {
+    project,
+    sources: [...linked.sources, ...broken].sort((a, b) => compareText(a.path, b.path)),
+    diagnostics,
+    invalid: unique([...broken, ...unlinked].flatMap(({ path }) => path ?? [])).sort(compareText),
+    companions,
+    isChosen,
+    watch: folders.map(tree.absolute),
+    visited: () => [...tree.visited],
+    inputs: () => [...tree.inputs].map(tree.absolute),
+  }
+}
+
+function loadFile(
+  { path, placement }: Candidate,
+  tree: Tree,
+  context: CheckContext,
+): { extension?: Extension; diagnostics: Diagnostic[] } {
+  let bytes: Uint8Array
+  try {
+    bytes = tree.read(path)
+  } catch (error) {
+    return { diagnostics: [unreadable(path, error)] }
+  }
+  const read = readSource(parseDocument(path, decodeText(bytes)), placement)
+  const source = (read && 'withSiblings' in read && read.withSiblings?.(siblingsIn(tree))) || read
+  if (!source) return { diagnostics: [] }
+  if ('impostor' in source) {
+    const message = `Skipped: ${source.impostor}`
+    return { diagnostics: [{ severity: 'info', code: 'not-a-definition', message, path }] }
+  }
+
+  const garbled = encodingProblem(bytes)
+  if (garbled) {
+    const { message, range } = garbled
+    const place = { path, ...source.document.positionAt(range.start) }
+    return { diagnostics: [{ severity: 'error', code: 'unreadable-file', message, ...place }] }
+  }
+
+  const { extension, attachments, filesKeepTheirPaths } =
+    source.withFiles?.((path) => context.project.exists(path)) ?? source
+  const findings = checkSource(source, context)
+  const diagnostics = [
+    ...(source.buildsAsProse ? findings.map(atMostWarning) : findings),
+    ...losses(source, context),
+  ]
+  if (!extension) return { diagnostics }
+  const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
+  const { files, diagnostics: skipped } = readAssets(tree, home, path, attachments)
+  diagnostics.push(...skipped)
+  const field = filesKeepTheirPaths ? 'projectFiles' : 'files'
+  const whole = files.length > 0 ? { ...extension, [field]: files } : extension
+  const { body } = placement
+  const written = body ? withBodyFile(whole, body, tree, diagnostics) : whole
+  return { extension: withComposition(written, source, context, diagnostics), diagnostics }
+}
+
+function atMostWarning(diagnostic: Diagnostic): Diagnostic {
+  return diagnostic.severity === 'error' ? { ...diagnostic, severity: 'warning' } : diagnostic
+}
+
+function losses(
+  { document, extension, losses = [] }: Source,
+  { targets }: CheckContext,
+): Diagnostic[] {
+  if (targets.every((target) => target === extension?.platform)) return []
+  return losses.map(({ range, message }) => ({
+    severity: 'warning',
+    code: 'degraded',
+    message,
+    path: document.path,
+    ...document.positionAt(range.start),
+  }))
+}

@@ -1,0 +1,141 @@
+// A Microsoft 365 declarative agent, with the app manifest and the plugins beside it.
+import { defined, isData, unique, type Data } from '../../../model/data.ts'
+import type { Document } from '../../../model/document.ts'
+import type { Agent } from '../../../model/extension.ts'
+import type { IrKnowledge } from '../../../model/ir.ts'
+import { APP_MANIFEST, EMBEDDED, filesNamedIn, isPackagePath } from '../../../model/m365.ts'
+import { toKebabCase } from '../../../model/names.ts'
+import { nameOf, parentOf } from '../../../model/paths.ts'
+import { hasSignature } from '../../../model/signatures.ts'
+import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
+import { filled, isMarkdown } from '../../definition.ts'
+import { readFields, type Table } from '../../fields/table.ts'
+import * as value from '../../fields/values.ts'
+import { originOf } from '../../origin.ts'
+import type { Reader } from '../../reader.ts'
+import { readCapabilities, textOf, toolsOfPlugin } from './tools.ts'
+import { knowledgeFiles } from '../../knowledge.ts'
+
+const AGENT = {
+  title: { type: value.text, key: 'name' },
+  description: { type: value.text },
+  body: { type: value.text, key: 'instructions' },
+  triggerPhrases: { type: value.shapes<Data>(), key: 'conversation_starters' },
+  capabilities: { type: value.shapes<Data>() },
+  integrations: { type: value.shapes<Data>(), key: 'actions' },
+} satisfies Table
+
+const OVERFLOW = 'further-instructions.md.txt'
+const POINTER = /\n*^Your instructions go on in the knowledge file further-instructions\.md\b.*\n*/m
+/** How the Agents Toolkit keeps the instructions in a file of their own. */
+const INCLUDED = /^\$\[file\(['"](?:\.\/)?(.+)['"]\)\]$/
+
+function rejoin(instructions: string, overflow: string): string {
+  const kept = instructions.replace(POINTER, '')
+  if (!kept) return overflow
+  // Text before the first heading is the prompt's opening, wherever it had to go.
+  return /^#{1,3} /.test(overflow) ? `${kept}\n\n${overflow}` : `${overflow.trimEnd()}\n\n${kept}\n`
+}
+
+function read(document: Document, placement: Placement, siblings?: Siblings): Source {
+  const { values, rest, places, header } = readFields(document, AGENT)
+  const folder = parentOf(document.path)
+  const beside = (path: string) => (folder ? `${folder}/${path}` : path)
+  const open = (path: unknown) => (isPackagePath(path) ? siblings?.read(beside(path)) : undefined)
+  const fault = (key: string, message: string) =>
+    header.faults.push({ range: header.locate([key])?.value ?? firstLine(document), message })
+
+  const app = open(APP_MANIFEST)?.block?.data
+  const { copilotAgents, ...manifest } =
+    isData(app) && 'manifestVersion' in app ? app : ({} as Data)
+  const plugins = new Map<string, Data>()
+  for (const file of siblings ? filesNamedIn(values.integrations) : []) {
+    const data = open(file)?.block?.data
+    if (isData(data)) plugins.set(file, data)
+    else fault('actions', `The plugin manifest ${file} is missing or is not valid JSON.`)
+  }
+
+  const written = textOf(header.data.instructions) ?? ''
+  const included = INCLUDED.exec(written)?.[1]
+  const instructions = included === undefined ? written : (open(included)?.text ?? '')
+  if (siblings && !instructions)
+    fault('instructions', `Add the agent's ${included ?? '"instructions"'}.`)
+  const overflow = POINTER.test(instructions) ? open(OVERFLOW)?.text : undefined
+  const all = values.capabilities ?? []
+  const embedded = all.find(({ name, files }) => name === EMBEDDED && files)
+  const capabilities = all.filter((each) => each !== embedded)
+  const { tools, knowledge } = readCapabilities(capabilities)
+  const files = filesNamedIn(embedded)
+    .filter((path) => overflow === undefined || path !== OVERFLOW)
+    .map((path): IrKnowledge => ({ name: nameOf(path), kind: 'file', path }))
+
+  const { title = '', description = '', triggerPhrases: starters = [] } = values
+  const whole = isData(manifest.description) ? textOf(manifest.description.full) : undefined
+  const developer = isData(manifest.developer) ? manifest.developer : {}
+  const known = (text: unknown) => (textOf(text)?.includes('${{') ? undefined : textOf(text))
+  // The folder that we write is named by the id, which a display name need not resemble.
+  const isPackaged =
+    placement.name === 'declarativeAgent' && !/^(?:agents|appPackage|)$/.test(nameOf(folder))
+  const id = toKebabCase(isPackaged ? nameOf(folder) : title) || toKebabCase(placement.name)
+  const own = defined({
+    ...rest,
+    // The newest version is written, and can state all that the older ones can.
+    $schema: undefined,
+    version: undefined,
+    capabilities: filled(capabilities),
+    conversation_starters: starters.some((each) => Object.keys(each).length > 1)
+      ? starters
+      : undefined,
+    actions: values.integrations && filled(values.integrations),
+    manifest: filled(defined({ ...manifest, $schema: undefined, manifestVersion: undefined })),
+    documents: filled(Object.fromEntries(plugins)),
+  })
+  const extension = defined<Agent>({
+    kind: 'agent',
+    id,
+    title: title === id ? undefined : textOf(title),
+    description:
+      description.endsWith('…') && whole?.startsWith(description.slice(0, -1))
+        ? whole
+        : description,
+    body: (overflow === undefined ? instructions : rejoin(instructions, overflow)).replace(
+      /\r\n/g,
+      '\n',
+    ),
+    platform: 'm365',
+    version: known(manifest.version),
+    author: known(developer.name),
+    homepage: known(developer.websiteUrl),
+    triggerPhrases: filled(starters.flatMap(({ text }) => textOf(text) ?? [])),
+    integrations: filled([...tools, ...[...plugins.values()].flatMap(toolsOfPlugin)]),
+    knowledge: filled([...files, ...knowledge]),
+    overrides: filled(own) && { m365: own },
+    origin: originOf(document, { ...places, id: places.title, knowledge: places.capabilities }),
+  })
+  const attachments = unique(filesNamedIn([manifest, rest.worker_agents, ...plugins.values()])).map(
+    (path) => ({ paths: [beside(path)], as: path }),
+  )
+  const losses = (extension.integrations ?? [])
+    .filter(({ auth }) => auth)
+    .map(({ name }) => ({
+      range: header.locate(['actions'])?.key ?? firstLine(document),
+      message: `The credentials of "${name}" are in Microsoft's vault, so it has none elsewhere.`,
+    }))
+  return {
+    document,
+    placement,
+    extension,
+    header,
+    losses,
+    attachments: [...attachments, ...knowledgeFiles(document.path, files)],
+  }
+}
+
+export const m365: Reader = {
+  kinds: ['agent'],
+  recognizes: (document) => !isMarkdown(document) && hasSignature(document.text, 'm365'),
+  read: (document, placement) => ({
+    ...read(document, placement),
+    withSiblings: (siblings) => read(document, placement, siblings),
+  }),
+}

@@ -1,0 +1,69 @@
+// What other platforms can use of a declarative agent's capabilities and plugins.
+import { defined, isData, type Data } from '../../../model/data.ts'
+import type { IrAuth, IrKnowledge, IrTool } from '../../../model/ir.ts'
+import { EMBEDDED, mappingsIn } from '../../../model/m365.ts'
+
+export const textOf = (value: unknown) => (typeof value === 'string' && value ? value : undefined)
+
+function at(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((each, key) => (isData(each) ? each[key] : undefined), value)
+}
+
+const AUTH = new Map<unknown, IrAuth>([
+  ['OAuthPluginVault', { type: 'oauth2' }],
+  ['ApiKeyPluginVault', { type: 'api_key' }],
+])
+
+function parsed(json: unknown): unknown {
+  try {
+    return JSON.parse(String(json))
+  } catch {
+    return undefined
+  }
+}
+
+/** An inline description of one POST is how a function is written. */
+function asFunction(api: unknown): Partial<IrTool> | undefined {
+  const paths = at(api, 'paths')
+  const [only, ...more] = isData(paths) ? Object.entries(paths) : []
+  if (!only || more.length > 0 || !at(only[1], 'post')) return undefined
+  const schema = at(only[1], 'post', 'requestBody', 'content', 'application/json', 'schema')
+  const server = textOf(mappingsIn(at(api, 'servers'))[0]?.url)
+  return {
+    kind: 'function',
+    endpoint: server && !server.includes('${{') ? server + only[0] : undefined,
+    parameters: isData(schema) ? schema : undefined,
+  }
+}
+
+export function toolsOfPlugin(plugin: Data): IrTool[] {
+  const base = textOf(plugin.name_for_human) ?? textOf(plugin.namespace) ?? 'plugin'
+  return mappingsIn(plugin.runtimes).map(({ type, auth, spec }, index) => {
+    const url = textOf(at(spec, 'url'))
+    return defined<IrTool>({
+      name: index === 0 ? base : `${base}-${index + 1}`,
+      description:
+        textOf(plugin.description_for_model) ?? textOf(plugin.description_for_human) ?? base,
+      kind: type === 'RemoteMCPServer' ? 'mcp' : type === 'OpenApi' ? 'openapi' : 'unknown',
+      endpoint: url?.includes('${{') ? undefined : url,
+      auth: AUTH.get(at(auth, 'type')),
+      ...asFunction(parsed(at(spec, 'api_description'))),
+    })
+  })
+}
+
+/** A capability that is confined to some addresses is knowledge, so that it gets no wider. */
+export function readCapabilities(capabilities: Data[]) {
+  const tools: IrTool[] = []
+  const knowledge: IrKnowledge[] = []
+  for (const capability of capabilities) {
+    const name = textOf(capability.name)
+    const urls = mappingsIn(capability.sites ?? capability.items_by_url).flatMap(
+      ({ url }) => textOf(url) ?? [],
+    )
+    knowledge.push(...urls.map((path): IrKnowledge => ({ name: path, kind: 'url', path })))
+    if (name && name !== EMBEDDED && urls.length === 0)
+      tools.push({ name, description: `The ${name} capability of Microsoft 365.`, kind: 'builtin' })
+  }
+  return { tools, knowledge }
+}

@@ -1,0 +1,185 @@
+// A Dialogflow CX playbook with the resources beside it, or AgentShift's agent.json.
+import { defined, isData, type Data } from '../../../model/data.ts'
+import type { Document } from '../../../model/document.ts'
+import type { Agent } from '../../../model/extension.ts'
+import { toKebabCase } from '../../../model/names.ts'
+import { OVERFLOW_FILE, rejoin } from '../../../model/overflow.ts'
+import { childOf, nameOf, parentOf } from '../../../model/paths.ts'
+import { hasSignature } from '../../../model/signatures.ts'
+import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
+import { agentResource, FILES_STORE, KNOWLEDGE_FOLDER, toolStep } from '../../../model/vertex.ts'
+import { filled, isMarkdown } from '../../definition.ts'
+import { uploadedKnowledge } from '../../knowledge.ts'
+import { originOf } from '../../origin.ts'
+import type { Reader } from '../../reader.ts'
+import { opening } from '../../summary.ts'
+import {
+  asResources,
+  difference,
+  listOf,
+  mapOf,
+  readJobs,
+  readTools,
+  storeOf,
+  textOf,
+} from './resources.ts'
+
+const PLAYBOOK_KEYS = [
+  'name',
+  'inputParameterDefinitions',
+  'outputParameterDefinitions',
+  'referencedTools',
+  'handlers',
+  'codeBlock',
+]
+const AGENT_KEYS = [
+  'name',
+  'displayName',
+  'description',
+  'defaultLanguageCode',
+  'supportedLanguageCodes',
+  'timeZone',
+]
+const READ_KEYS = [
+  'displayName',
+  'goal',
+  'instruction',
+  'instructions',
+  'tools',
+  'playbookType',
+  'llmModelSettings',
+]
+const ALONE: Siblings = { list: () => [], folders: () => [], read: () => undefined }
+
+const keeping = (data: Data, isKept: (key: string) => boolean) =>
+  Object.fromEntries(Object.entries(data).filter(([key]) => isKept(key)))
+
+function stepLines(steps: unknown[], indent = ''): string[] {
+  return steps
+    .map(mapOf)
+    .flatMap(({ text, steps: below }) => [
+      `${indent}- ${textOf(text) ?? ''}`,
+      ...stepLines(listOf(below), `${indent}  `),
+    ])
+}
+
+function promptOf(data: Data, isPlaybook: boolean, tools: Data[]): string {
+  const { guidelines, steps } = mapOf(data.instruction)
+  const head = textOf(isPlaybook ? guidelines : data.goal) ?? ''
+  const generated = new Set(tools.map(({ displayName }) => toolStep(String(displayName)).text))
+  const own = listOf(steps).filter((step) => !generated.has(mapOf(step).text))
+  const rest = [
+    stepLines(own).join('\n'),
+    ...listOf(data.instructions)
+      .map(String)
+      .filter((line) => !head.includes(line)),
+  ].filter(Boolean)
+  return rest.length > 0 ? `${[head.trimEnd(), ...rest].filter(Boolean).join('\n\n')}\n` : head
+}
+
+function read(document: Document, placement: Placement, files: Siblings): Source {
+  const data = mapOf(document.block?.data)
+  const folder = parentOf(document.path)
+  const faults: NonNullable<Source['header']>['faults'] = []
+  const fault = (message: string) => faults.push({ range: firstLine(document), message })
+  const beside = (name: string, isList: boolean): Data[] => {
+    const path = childOf(folder, name)
+    const sibling = path === document.path ? undefined : files.read(path)
+    const content = sibling?.block?.data
+    const items = isList ? content : [content]
+    if (Array.isArray(items) && items.every(isData)) return items
+    if (sibling)
+      fault(
+        `${path} belongs to this agent, and must be valid JSON: ${isList ? 'a list of objects' : 'an object'}.`,
+      )
+    return []
+  }
+
+  // AgentShift puts the prompt in `goal`, among the agent's own keys.
+  const isPlaybook = ['instruction', 'playbookType'].some((key) => key in data)
+  const isOwnKey = (key: string) => (isPlaybook ? PLAYBOOK_KEYS : AGENT_KEYS).includes(key)
+  const [agent] = isPlaybook ? beside('agent.json', false) : [keeping(data, isOwnKey)]
+  const written = [...listOf(data.tools).map(mapOf), ...beside('tools.json', true)]
+  const resources = written.flatMap(asResources)
+  const id = toKebabCase(textOf(data.displayName) ?? '') || toKebabCase(nameOf(folder))
+  if (!id) fault('Give it a "displayName" with letters a-z or digits.')
+  if (typeof data.goal !== 'string') fault('"goal" must be text.')
+  if (data.instruction !== undefined && !isData(data.instruction))
+    fault('"instruction" must be an object with "guidelines" or "steps".')
+  if (data.instructions !== undefined && !Array.isArray(data.instructions))
+    fault('"instructions" must be a list of texts.')
+  if (resources.some(({ displayName }) => !textOf(displayName)))
+    fault('Give each tool a "displayName".')
+
+  const home = childOf(folder, KNOWLEDGE_FOLDER)
+  const overflow = files.read(childOf(home, OVERFLOW_FILE))?.text
+  const body = rejoin(promptOf(data, isPlaybook, resources), overflow)
+  const stated = textOf(isPlaybook ? data.goal : data.description)?.trim()
+  const description = stated || opening(body).paragraph || id
+  const title = textOf(agent?.displayName)
+  const language = textOf(agent?.defaultLanguageCode)
+  const tools = readTools(resources.filter((each) => storeOf(each) !== FILES_STORE))
+  const jobs = readJobs(beside('scheduler.json', true), id, language)
+  const knowledge = [...uploadedKnowledge(document.path, files), ...tools.knowledge]
+  const base = agentResource(title ?? id, description, language)
+  const own = defined({
+    ...(isPlaybook ? keeping(data, isOwnKey) : {}),
+    displayName: isPlaybook && data.displayName !== id ? data.displayName : undefined,
+    playbookType: data.playbookType === 'TASK' ? 'TASK' : undefined,
+    llmModelSettings: filled(keeping(mapOf(data.llmModelSettings), (key) => key !== 'model')),
+    agent: difference(base, { ...base, ...agent }),
+    tools: filled(tools.overrides),
+    jobs: filled(jobs.overrides),
+  })
+  const extension = defined<Agent>({
+    kind: 'agent',
+    id,
+    title: title === id ? undefined : title,
+    description,
+    body,
+    platform: 'vertex',
+    model: textOf(mapOf(data.llmModelSettings).model),
+    language: language === 'en' ? undefined : language,
+    integrations: filled(tools.integrations),
+    knowledge: filled(knowledge),
+    triggers: filled(jobs.triggers),
+    overrides: filled(own) && { vertex: own },
+    native: filled(keeping(data, (key) => !isOwnKey(key) && !READ_KEYS.includes(key))),
+    origin: originOf(document, {
+      id: ['displayName'],
+      description: [isPlaybook ? 'goal' : 'description'],
+      model: ['llmModelSettings', 'model'],
+    }),
+  })
+  const isOverflow = ({ path }: { path: string }) =>
+    path === childOf(KNOWLEDGE_FOLDER, OVERFLOW_FILE)
+  return {
+    document,
+    placement,
+    extension,
+    header: { data: {}, locate: () => undefined, understood: [], faults },
+    losses: tools.knowledge
+      .filter(({ path }) => path?.startsWith('@@'))
+      .map(({ name, path }) => ({
+        range: firstLine(document),
+        message: `Only Vertex AI fills in ${path}. Elsewhere, say where the knowledge "${name}" is.`,
+      })),
+    attachments: [{ paths: [home], as: KNOWLEDGE_FOLDER, except: isOverflow }],
+  }
+}
+
+export const vertex: Reader = {
+  kinds: ['agent'],
+  recognizes(document) {
+    const data = document.block?.data
+    return (
+      !isMarkdown(document) &&
+      hasSignature(document.text, 'vertex') &&
+      (!isData(data) || 'goal' in data)
+    )
+  },
+  read: (document, placement) => ({
+    ...read(document, placement, ALONE),
+    withSiblings: (files) => read(document, placement, files),
+  }),
+}

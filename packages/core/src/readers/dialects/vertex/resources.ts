@@ -1,0 +1,114 @@
+// Tools and Cloud Scheduler jobs as fields of the model. What these cannot say is an override.
+import { isDeepStrictEqual } from 'node:util'
+import { defined, isData, unique, type Data } from '../../../model/data.ts'
+import type { IrAuth, IrKnowledge, IrTool, IrTrigger } from '../../../model/ir.ts'
+import { jobResource, storeResource, toolResource } from '../../../model/vertex.ts'
+
+export const textOf = (raw: unknown) => (typeof raw === 'string' ? raw : undefined)
+export const mapOf = (raw: unknown): Data => (isData(raw) ? raw : {})
+export const listOf = (raw: unknown): unknown[] => (Array.isArray(raw) ? raw : [])
+
+function parsed(text: string | undefined): Data {
+  try {
+    return mapOf(JSON.parse(text ?? ''))
+  } catch {
+    // The text itself is kept, as an override.
+    return {}
+  }
+}
+
+/** The override that turns `generated` into `written`. */
+export function difference(generated: Data, written: Data, depth = 2): Data | undefined {
+  const entries = unique([...Object.keys(generated), ...Object.keys(written)]).flatMap((key) => {
+    const [ours, theirs] = [generated[key], written[key]]
+    if (isDeepStrictEqual(ours, theirs)) return []
+    const isNested = depth > 1 && isData(ours) && isData(theirs)
+    return [[key, isNested ? difference(ours, theirs, depth - 1) : (theirs ?? null)] as const]
+  })
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}
+
+function authOf({ bearerTokenConfig, apiKeyConfig, oauthConfig }: Data): IrAuth | undefined {
+  const config = bearerTokenConfig ?? apiKeyConfig ?? oauthConfig
+  if (!isData(config)) return undefined
+  return defined<IrAuth>({
+    type: bearerTokenConfig ? 'bearer' : apiKeyConfig ? 'api_key' : 'oauth2',
+    env_var: /@@(\w+)_SECRET_VERSION@@/.exec(JSON.stringify(config))?.[1],
+    scopes: config.scopes ? listOf(config.scopes).map(String) : undefined,
+  })
+}
+
+function apiOf({ textSchema, authentication }: Data): Partial<IrTool> {
+  const { servers, paths } = parsed(textOf(textSchema))
+  const [path = '', item] = Object.entries(mapOf(paths))[0] ?? []
+  const url = textOf(mapOf(listOf(servers)[0]).url)
+  const { content } = mapOf(mapOf(mapOf(item).post).requestBody)
+  const { schema } = mapOf(mapOf(content)['application/json'])
+  return {
+    kind: 'openapi',
+    endpoint: url?.startsWith('http') ? url + path : undefined,
+    parameters: isData(schema) ? schema : undefined,
+    auth: authOf(mapOf(authentication)),
+  }
+}
+
+/** AgentShift's tools, in the API's form. */
+export function asResources(tool: Data): Data[] {
+  const { displayName = tool.name, description, functionDeclarations, datastoreSpec } = tool
+  if (tool.functionSpec ?? tool.openApiSpec ?? tool.dataStoreSpec) return [{ ...tool, displayName }]
+  if (functionDeclarations)
+    return listOf(functionDeclarations).flatMap((each) =>
+      asResources({ description, ...mapOf(each) }),
+    )
+  const name = textOf(displayName) ?? ''
+  if (datastoreSpec) {
+    return listOf(mapOf(datastoreSpec).dataStores).map((store, index) =>
+      storeResource(index > 0 ? `${name} ${index + 1}` : name, textOf(description), String(store)),
+    )
+  }
+  const kind = /^open_?api$/i.test(textOf(tool.type) ?? '') ? 'openapi' : 'function'
+  const parameters = isData(tool.parameters) ? tool.parameters : undefined
+  return [toolResource({ name, description: textOf(description) ?? '', kind, parameters })]
+}
+
+export function storeOf({ dataStoreSpec }: Data): string | undefined {
+  return textOf(mapOf(listOf(mapOf(dataStoreSpec).dataStoreConnections)[0]).dataStore)
+}
+
+export function readTools(resources: Data[]) {
+  const integrations: IrTool[] = []
+  const knowledge: IrKnowledge[] = []
+  const overrides: Data = {}
+  for (const resource of resources) {
+    const name = textOf(resource.displayName) ?? ''
+    const description = textOf(resource.description) ?? ''
+    const path = storeOf(resource)
+    if (path) {
+      knowledge.push({ name, kind: 'vector_store', path, description, load_mode: 'indexed' })
+      overrides[name] = difference(storeResource(name, description, path), resource)
+      continue
+    }
+    const { inputSchema } = mapOf(resource.functionSpec)
+    const details: Partial<IrTool> = isData(resource.openApiSpec)
+      ? apiOf(resource.openApiSpec)
+      : { kind: 'function', parameters: isData(inputSchema) ? inputSchema : undefined }
+    const tool = defined({ name, description, ...details })
+    integrations.push(tool)
+    overrides[name] = difference(toolResource(tool), resource)
+  }
+  return { integrations, knowledge, overrides: defined(overrides) }
+}
+
+export function readJobs(resources: Data[], agent: string, language: string | undefined) {
+  const overrides: Data = {}
+  const triggers = resources.map((resource, index): IrTrigger => {
+    const last = textOf(resource.name)?.split('/').at(-1) || `schedule-${index + 1}`
+    const id = last.startsWith(`${agent}-`) ? last.slice(agent.length + 1) : last
+    const body = Buffer.from(textOf(mapOf(resource.httpTarget).body) ?? '', 'base64').toString()
+    const message = textOf(mapOf(mapOf(parsed(body).queryInput).text).text)
+    const schedule = textOf(resource.schedule) ?? ''
+    overrides[id] = difference(jobResource(agent, id, schedule, message ?? '', language), resource)
+    return defined({ id, kind: 'cron', cron_expr: schedule, message })
+  })
+  return { triggers, overrides: defined(overrides) }
+}
