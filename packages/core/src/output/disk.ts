@@ -18,6 +18,8 @@ interface Folder {
   blocker?: string | undefined
 }
 
+const LOOKS_BEFORE_LISTING = 8
+
 export type Disk = ReturnType<typeof openDisk>
 
 /** A read-only view of the base folder that looks at each folder once. */
@@ -37,10 +39,23 @@ export function openDisk(base: string) {
     return found
   }
 
+  const listings = new Map<string, number | Set<string>>()
+
+  /** One listing costs less than a look at each of hundreds of skills. `false` says nothing. */
+  function isListedFolder(parent: string, name: string): boolean {
+    let known = listings.get(parent) ?? 0
+    if (typeof known === 'number') {
+      known = known < LOOKS_BEFORE_LISTING ? known + 1 : subfoldersOf(absolute(parent))
+      listings.set(parent, known)
+    }
+    return typeof known !== 'number' && known.has(name)
+  }
+
   function inspect(name: string): Folder {
     const parent = folder(parentOf(name))
     if (parent.real === undefined) return parent
     const real = within(parent.real, name)
+    if (parent.exists && isListedFolder(parent.real, nameOf(name))) return { real, exists: true }
     const stats = parent.exists ? statOf(absolute(real)) : undefined
     if (!stats) return { real, exists: false, blocker: parent.blocker }
     if (stats.isDirectory()) return { real, exists: true }
@@ -82,6 +97,11 @@ export function openDisk(base: string) {
   }
 
   return { holds, base, absolute, folder, stat, read, locate, locateThroughLink }
+}
+
+function subfoldersOf(folder: string): Set<string> {
+  const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []
+  return new Set(entries.filter((entry) => entry.isDirectory()).map(({ name }) => name))
 }
 
 function within(folder: string, file: string): string {

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { unique } from '../model/data.ts'
+import type { Provenance } from '../model/artifact.ts'
 import { openDisk } from './disk.ts'
 import { prefixOf, resolveLinks } from './paths.ts'
 import { readState } from './recovery.ts'
@@ -27,10 +27,16 @@ export function recordedOutput(root: string, base: string): Recorded {
     return {
       files: new Set([...files.keys()].map((file) => prefix + file)),
       created: [...shared].flatMap(([file, { created }]) => (created ? prefix + file : [])),
-      sources: unique(owners.flatMap(({ sources }) => sources)),
-      targets: unique(owners.flatMap(({ targets }) => targets)),
+      sources: allOf(owners, 'sources'),
+      targets: allOf(owners, 'targets'),
     }
   } catch {
     return { files: new Set(), created: [], sources: [], targets: [] }
   }
+}
+
+function allOf(owners: Provenance[], key: keyof Provenance): string[] {
+  const names = new Set<string>()
+  for (const owner of owners) for (const name of owner[key]) names.add(name)
+  return [...names]
 }

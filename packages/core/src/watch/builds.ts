@@ -1,8 +1,12 @@
 import type { Compilation } from '../compile.ts'
+import { planOutput } from '../output/index.ts'
 import { createWatcher, type WatchOptions } from './watcher.ts'
 
 /** Long enough for the steps of one save: truncate and write, or write and rename. */
 export const SETTLE_MS = 5
+
+/** By then the times of what the first build wrote can be trusted. */
+const WARM_UP_MS = 100
 
 export interface Builds<Result> {
   /** The result of the first build, unless it threw. */
@@ -50,6 +54,12 @@ export function watchBuilds<Result extends Compilation>(
   }
 
   let latest = run()
+  // Reads the output once while nobody waits, so that the first edit is as quick as later ones.
+  const warmUp = (result?: Result) => {
+    if (isDue || isClosed || !result?.isIncremental || result.failed) return
+    for (const job of result.jobs()) planOutput(job)
+  }
+  void latest.then((result) => setTimeout(warmUp, WARM_UP_MS, result).unref())
   return {
     first: latest,
     async close() {
