@@ -1,6 +1,5 @@
 // For `"types": ["agentmill/client"]` in a tsconfig, or a triple-slash reference.
 declare module 'virtual:agentmill' {
-  // Not from the package's entry point, whose types need Node's.
   export type IrDocument = import('./dist/types/core/src/model/ir.js').IrDocument
   export type Kind = import('./dist/types/core/src/model/extension.js').Kind
 

@@ -94,7 +94,7 @@ export default defineConfig(
     ),
   foldersIn('packages')
     .filter((name) => name !== 'core')
-    .map((face) => mayImport(`packages/${face}`, [`${CORE}/index.ts`])),
+    .map((face) => mayImport(`packages/${face}`, [`${CORE}/index.ts`, `${CORE}/public.ts`])),
 
   {
     files: [`${CORE}/**/*.ts`],

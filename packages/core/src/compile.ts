@@ -4,13 +4,13 @@ import { readEarlier } from './earlier.ts'
 import { renderIrTargets } from './ir/targets.ts'
 import { jobsFor } from './jobs.ts'
 import { loadProject } from './load/index.ts'
-import type { Artifact, Output, Provenance } from './model/artifact.ts'
+import type { Output, Provenance } from './model/artifact.ts'
 import { renew, type Cache } from './model/cache.ts'
 import { compareText } from './model/data.ts'
 import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
 import type { Project } from './model/extension.ts'
 import type { Config, Options } from './model/options.ts'
-import { listingOf, toArtifacts, type Job, type Start } from './output/index.ts'
+import { listingOf, type Job, type Start } from './output/index.ts'
 import { selectOutputs, skippedOwners, sourceScope, targetScope } from './scope.ts'
 import { renderTargets } from './targets/index.ts'
 
@@ -36,12 +36,6 @@ export interface Compilation extends Start {
   /** Absolute paths of all that was looked at or for, apart from earlier output. */
   visited: () => string[]
   isIncremental: boolean
-}
-
-export interface CompileResult {
-  sources: SourceSummary[]
-  artifacts: Artifact[]
-  diagnostics: Diagnostic[]
 }
 
 export function byPlace(a: Diagnostic, b: Diagnostic): number {
@@ -125,12 +119,6 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
     jobs: () => jobsFor(config, earlier, { outputs, definitions, isOutside, cache }),
     watch: loaded.watch,
   }
-}
-
-/** Compiles the sources in memory. A mistake in them or in the options is a diagnostic. */
-export function compile(options?: Options): Promise<CompileResult> {
-  const { sources, outputs, diagnostics } = prepare(options)
-  return Promise.resolve({ sources, artifacts: toArtifacts(outputs), diagnostics })
 }
 
 /** What `build --json` prints. */

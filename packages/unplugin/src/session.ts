@@ -11,11 +11,7 @@ import {
 } from '../../core/src/index.ts'
 import type { Cache, Compilation, Diagnostic, Options, Outcome } from '../../core/src/index.ts'
 import type { Watcher, WatchOptions } from '../../core/src/index.ts'
-
-export interface PluginOptions extends Options {
-  /** List every warning and notice instead of grouping repeats. Default: `false`. */
-  verbose?: boolean
-}
+import type { PluginOptions } from './options.ts'
 
 /** How a bundler shows text. `error` fails its build, and may throw. */
 export interface Reporter {

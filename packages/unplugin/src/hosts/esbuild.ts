@@ -1,5 +1,6 @@
 import type { BuildOptions, PartialMessage, Plugin } from 'esbuild'
-import { configFolderOf, type PluginOptions, type Reporter, type Session } from '../session.ts'
+import type { PluginOptions } from '../options.ts'
+import { configFolderOf, type Reporter, type Session } from '../session.ts'
 import { tapModules } from './esbuild-modules.ts'
 
 export function esbuildHooks(

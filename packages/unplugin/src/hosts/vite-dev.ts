@@ -11,7 +11,8 @@ import {
 } from '../../../core/src/index.ts'
 import type { Compilation } from '../../../core/src/index.ts'
 import { serveInspector } from '../inspector.ts'
-import { configFolderOf, report, resolveRoot, type PluginOptions } from '../session.ts'
+import type { PluginOptions } from '../options.ts'
+import { configFolderOf, report, resolveRoot } from '../session.ts'
 import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import { withoutStack } from './rollup-like.ts'
 

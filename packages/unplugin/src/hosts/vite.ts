@@ -2,7 +2,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { EnvironmentOptions, Logger, Plugin, UserConfig, ViteBuilder } from 'vite'
-import type { PluginOptions, Reporter, Session } from '../session.ts'
+import type { PluginOptions } from '../options.ts'
+import type { Reporter, Session } from '../session.ts'
 import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import {
   isEmptyInput,
