@@ -70,8 +70,8 @@ function configure(bundler, root, { options = {}, withPlugin = true, extra = '' 
 }
 
 /** Runs a real build in its own process. */
-export function bundle(bundler, root, settings) {
+export function bundle(bundler, root, { node = process.execPath, ...settings } = {}) {
   const args = configure(bundler, root, settings)
-  const result = spawnSync(process.execPath, args, { cwd: root, env: ENV, encoding: 'utf8' })
+  const result = spawnSync(node, args, { cwd: root, env: ENV, encoding: 'utf8' })
   return { status: result.status, output: result.stdout + result.stderr }
 }

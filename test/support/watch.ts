@@ -58,11 +58,12 @@ export const brokenAgent = (name) => markdown(`name: ${name}\ndescription: Broke
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 15 })
 
 /** Runs a real watcher in its own process until the test ends. */
-export function startWatcher(name, root, { options = {}, args: more = [], env = {} } = {}) {
+export function startWatcher(name, root, settings = {}) {
+  const { options = {}, args: more = [], env = {}, node = process.execPath } = settings
   const isApp = fs.existsSync(path.join(root, 'src/index.js'))
   const { args, files } = WATCHERS[name](`agentmill(${JSON.stringify(options)})`, isApp)
   writeFiles(root, files)
-  const child = spawn(process.execPath, [...args, ...more], {
+  const child = spawn(node, [...args, ...more], {
     cwd: root,
     env: { ...process.env, NO_COLOR: '1', IS_APP: isApp ? '1' : '', ...env },
   })

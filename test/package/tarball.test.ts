@@ -1,0 +1,36 @@
+import path from 'node:path'
+import { publint } from 'publint'
+import { formatMessage } from 'publint/utils'
+import { expect, test } from 'vitest'
+import { makeProject, REPOSITORY } from '../support/project.ts'
+import { npx, run, TARBALL } from './consumer.ts'
+
+const SHIPPED = [
+  /^(?:LICENSE|README\.md|package\.json|client\.d\.ts)$/,
+  /^dist\/(?:chunks\/)?[\w-]+\.js$/,
+  /^dist\/inspector\/main\.(?:js|css)$/,
+  /^dist\/validators\/[\w-]+\.cjs$/,
+  /^dist\/types\/(?:core\/src\/(?:public|model\/[\w/-]+)|[\w-]*plugin\/src\/\w+)\.d\.ts$/,
+  /^launcher\/[\w-]+\.mjs$/,
+  /^schemas\/[\w-]+\.schema\.json$/,
+]
+
+test('holds no tests, no internal types and nothing from earlier builds', () => {
+  const listing = run(REPOSITORY, 'tar', '-tzf', TARBALL)
+  const files = listing.match(/(?<=^package\/).+/gm)
+  expect(files).toContain('LICENSE')
+  expect(files.filter((file) => !SHIPPED.some((pattern) => pattern.test(file)))).toEqual([])
+})
+
+test('publint has nothing to say', async () => {
+  const folder = makeProject()
+  run(folder, 'tar', '-xzf', TARBALL)
+  const { messages, pkg } = await publint({ pkgDir: path.join(folder, 'package'), pack: false })
+  expect(messages.map((message) => formatMessage(message, pkg))).toEqual([])
+})
+
+test('the types match the code under every resolution that knows "exports"', () => {
+  // The rule that is left out dates from before Node could `require` an ES module.
+  const flags = ['--profile', 'node16', '--ignore-rules', 'cjs-resolves-to-esm']
+  expect(npx(REPOSITORY, 'attw', TARBALL, ...flags)).toContain('No problems found')
+})
