@@ -1,6 +1,12 @@
 // Finds the comments that may be ESLint directives, also in YAML that does not parse.
 import type * as Yaml from 'yaml'
-import { findFences, findFrontmatter, lazyModule, type Range } from '../../core/src/index.ts'
+import {
+  findFences,
+  findFrontmatter,
+  isTooLong,
+  lazyModule,
+  type Range,
+} from '../../core/src/index.ts'
 
 export interface Comment extends Range {
   /** Without `#`, `<!--` and `-->`. */
@@ -61,7 +67,7 @@ function markdownComments(text: string): Comment[] {
 
 export function findDirectiveComments(file: string, text: string): Comment[] {
   if (!text.includes('eslint') || !MAY_HOLD_DIRECTIVE.test(text)) return []
-  if (/\.jsonc?$/i.test(file)) return []
+  if (/\.jsonc?$/i.test(file) || isTooLong(text)) return []
   const comments = /\.ya?ml$/i.test(file)
     ? yamlComments(text, { start: 0, end: text.length })
     : markdownComments(text)

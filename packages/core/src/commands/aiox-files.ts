@@ -13,6 +13,7 @@ import type { CheckContext } from '../model/check.ts'
 import { compareText, defined, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { didYouMean } from '../model/names.ts'
+import { readBounded } from '../model/source-size.ts'
 import type { Placement, Source } from '../model/source.ts'
 import { aiox } from '../readers/dialects/aiox.ts'
 import { isAboutItsFolder } from '../readers/impostors.ts'
@@ -148,7 +149,7 @@ function readInto(found: AioxSelection, tree: Tree, file: string, placements: Ai
   const isExpected = placements.length === 1 && (first.declared || IN_HOME.test(file))
   let bytes: Uint8Array
   try {
-    bytes = fs.readFileSync(tree.absolute(file))
+    bytes = readBounded(tree.absolute(file))
   } catch (error) {
     return isExpected && reject(first.kind, unreadable(file, error))
   }

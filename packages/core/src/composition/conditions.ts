@@ -9,6 +9,8 @@ export type TargetNames = Map<string, string[]>
 
 /** Custom targets exist only in JavaScript, so ESLint and the CLI have to take them on trust. */
 const CUSTOM = 'custom:'
+/** Every passage in a block carries its targets. */
+const MAX_NAMES = 100
 
 function problemWith(name: string, known: TargetNames): string | undefined {
   if (known.has(name)) return undefined
@@ -30,6 +32,9 @@ export function readTargets(list: string, known: TargetNames) {
     .split(/[\s,]+/)
     .filter(Boolean)
     .map(canonicalTarget)
+  if (names.length > MAX_NAMES) {
+    return { ids: [], problems: [`This names more than ${MAX_NAMES} targets. Name fewer.`] }
+  }
   const problems = names.flatMap((name) => problemWith(name, known) ?? [])
   if (names.length === 0) problems.push('Name the targets here, such as "claude, codex".')
   const ids = unique(names.flatMap((name) => known.get(name) ?? name.replace(CUSTOM, '')))

@@ -1,5 +1,6 @@
 // Splits a body into text and directives.
 import { codeFinder } from '../model/code-ranges.ts'
+import type { Range } from '../model/document.ts'
 import { DIRECTIVE_PREFIX } from '../model/passages.ts'
 
 export interface Text {
@@ -25,7 +26,13 @@ const DIRECTIVE = new RegExp(`<!--\\s*${DIRECTIVE_PREFIX}[ \\t]*([\\w-]*)(!*)(.*
 const REST_OF_LINE = /[ \t]*(?:\n|$)/y
 
 /** Install mode's own block, in a file such as CLAUDE.md. It closes with `end` too. */
-export const GENERATED_BLOCK = /^<!-- agentmill:begin \(generated[^]*^<!-- agentmill:end -->/m
+export function generatedBlock(body: string): Range | undefined {
+  const start = body.search(/^<!-- agentmill:begin \(generated/m)
+  if (start < 0) return undefined
+  const closing = '\n<!-- agentmill:end -->'
+  const last = body.lastIndexOf(closing)
+  return last > start ? { start, end: last + closing.length } : undefined
+}
 
 function ownLine(body: string, start: number, end: number) {
   let lineStart = start
@@ -38,7 +45,7 @@ function ownLine(body: string, start: number, end: number) {
 export function splitDirectives(body: string): (Text | Directive)[] {
   const parts: (Text | Directive)[] = []
   const codeAt = codeFinder(body)
-  const block = GENERATED_BLOCK.exec(body)
+  const block = generatedBlock(body)
   let next = 0
   const skip = (start: number, end: number) => {
     if (start > next) parts.push({ type: 'text', offset: next, text: body.slice(next, start) })
@@ -46,7 +53,7 @@ export function splitDirectives(body: string): (Text | Directive)[] {
   }
   for (const match of body.matchAll(DIRECTIVE)) {
     const { 0: whole, 1: name = '', 2: marks = '', 3: rest = '', 4: close, index: offset } = match
-    if (block && offset >= block.index && offset < block.index + block[0].length) continue
+    if (block && offset >= block.start && offset < block.end) continue
     if (marks.length > 1) {
       const mark = offset + whole.indexOf('!!')
       skip(mark, mark + 1)

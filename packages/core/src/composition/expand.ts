@@ -1,6 +1,7 @@
 // Carries out the directives of a body and of the fragments that it includes.
 import { didYouMean } from '../model/names.ts'
 import type { Condition, Passage } from '../model/passages.ts'
+import { grouped, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { narrow, readTargets, type TargetNames } from './conditions.ts'
 import { splitDirectives, type Directive } from './directives.ts'
 
@@ -14,8 +15,6 @@ export interface Body {
 export interface Surroundings<B extends Body> {
   values: Record<string, string>
   targets: TargetNames
-  /** The most characters that the result may have. */
-  room: number
   /** The fragment, or why it cannot be included. */
   open: (written: string, from: B, isInCode: boolean) => B | string
 }
@@ -45,9 +44,8 @@ interface Frame<B> {
 }
 
 const NAMES = ['include', 'only', 'except', 'end', 'value']
+/** For includes, and for the blocks of one file. */
 const MAX_DEPTH = 32
-/** Empty fragments can multiply too, and fill no room. */
-const MAX_STEPS = 100_000
 
 function indented(text: string, indent: string, startsLine: boolean): string {
   if (indent === '') return text
@@ -60,11 +58,11 @@ function indented(text: string, indent: string, startsLine: boolean): string {
     .join('')
 }
 
-export function expand<B extends Body>(main: B, { values, targets, room, open }: Surroundings<B>) {
+export function expand<B extends Body>(main: B, { values, targets, open }: Surroundings<B>) {
   const runs: Run[] = []
   const problems = new Map<string, Problem<B>>()
-  let length = 0
-  let steps = 0
+  // Directives count as well: fragments that hold nothing else can multiply too.
+  let length = main.text.length
   let isStopped = false
 
   function complain(frame: Frame<B>, offset: number, message: string, isError = true) {
@@ -74,11 +72,29 @@ export function expand<B extends Body>(main: B, { values, targets, room, open }:
     if (!problems.has(key)) problems.set(key, { severity, message, body, offset, site })
   }
 
+  /** Nothing more is read after this. */
+  function stop(frame: Frame<B>, offset: number, message: string) {
+    complain(frame, offset, message)
+    isStopped = true
+  }
+
+  function hasRoom(frame: Frame<B>, offset: number, more: number): boolean {
+    length += more
+    if (length > MAX_SOURCE_LENGTH) {
+      stop(
+        frame,
+        offset,
+        `The body grows past ${grouped(MAX_SOURCE_LENGTH)} characters here. Include less.`,
+      )
+    }
+    return !isStopped
+  }
+
   function add(frame: Frame<B>, offset: number, text: string, isCopied: boolean) {
+    const indents = frame.indent === '' ? 0 : frame.indent.length * text.split(/(?<=\n)/).length
+    if (text === '' || !hasRoom(frame, offset, indents + (isCopied ? 0 : text.length))) return
     const startsLine = offset === 0 || frame.body.text[offset - 1] === '\n'
     const passage = { ...frame.condition, text: indented(text, frame.indent, startsLine) }
-    length += passage.text.length
-    if (text === '') return
     const { site = offset } = frame
     runs.push({ passage, site, isInPlace: isCopied && frame.site === undefined })
   }
@@ -94,6 +110,7 @@ export function expand<B extends Body>(main: B, { values, targets, room, open }:
     }
     if (frame.trail.length > MAX_DEPTH)
       return `Includes are nested more than ${MAX_DEPTH} deep here. Flatten them.`
+    if (!hasRoom(frame, offset, fragment.text.length)) return undefined
     const text = fragment.text.trimEnd()
     const isBlock = indent !== undefined
     // What is put inside a line still needs the indent, if it opens that line.
@@ -149,6 +166,10 @@ export function expand<B extends Body>(main: B, { values, targets, room, open }:
       if (name === 'include') return include(frame, directive)
       if (name === 'value') return value(frame, directive)
       if (name !== 'end') {
+        if (blocks.length === MAX_DEPTH) {
+          const message = `Blocks are nested more than ${MAX_DEPTH} deep here. Close each with <!-- agentmill:end -->.`
+          stop(frame, directive.offset, message)
+        }
         blocks.push({ outer: frame, opener: directive })
         frame = openBlock(frame, directive)
         return undefined
@@ -169,12 +190,6 @@ export function expand<B extends Body>(main: B, { values, targets, room, open }:
         complain(frame, part.offset, message, false)
       }
       if (isStopped) return
-      if (length > room || ++steps > MAX_STEPS) {
-        const excess = length > room ? `${room} characters` : `${MAX_STEPS} parts`
-        complain(frame, part.offset, `The body grows past ${excess} here. Include less.`)
-        isStopped = true
-        return
-      }
     }
     for (const { opener } of blocks) {
       const message = `This "${opener.name}" is never closed. Add <!-- agentmill:end --> in the same file.`

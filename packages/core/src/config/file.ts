@@ -7,6 +7,7 @@ import type { Data } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { lazyModule } from '../model/lazy.ts'
 import type { Options } from '../model/options.ts'
+import { isTooLong, readBounded } from '../model/source-size.ts'
 import { CONFIG_RULES, invalidOption, type Place } from './problems.ts'
 
 export const CONFIG_FILE = 'agentmill.config.json'
@@ -25,7 +26,7 @@ export function readConfigFile(folder: string): ConfigFile {
   if (!fs.existsSync(file)) return { options: {}, diagnostics: [] }
   let bytes: Uint8Array
   try {
-    bytes = fs.readFileSync(file)
+    bytes = readBounded(file)
   } catch (error) {
     const { code = 'unknown' } = error as NodeJS.ErrnoException
     const message = `The config file cannot be read (${code}). Make it a file that you may read.`
@@ -36,7 +37,8 @@ export function readConfigFile(folder: string): ConfigFile {
 }
 
 function parseConfigFile(text: string): ConfigFile {
-  if (jsonc().stripComments(text).trim() === '') return { options: {}, diagnostics: [] }
+  const isEmpty = !isTooLong(text) && jsonc().stripComments(text).trim() === ''
+  if (isEmpty) return { options: {}, diagnostics: [] }
   const document = parseDocument(CONFIG_FILE, text)
   const block = document.block!
   const placeAt = (offset: number) => ({ path: CONFIG_FILE, ...document.positionAt(offset) })

@@ -37,7 +37,7 @@ export function readAssets(
   }
   const add = (source: string, path: string, except?: Attachment['except']) => {
     try {
-      const content = tree.read(source)
+      const content = tree.readWhole(source)
       const asset = { path, content, executable: tree.isExecutable(source) }
       if (!except?.(asset)) files.set(path, asset)
     } catch (error) {

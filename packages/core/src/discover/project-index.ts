@@ -7,6 +7,7 @@ import { memoized, once } from '../model/lazy.ts'
 import { toKebabCase } from '../model/names.ts'
 import type { Config } from '../model/options.ts'
 import { foldersAbove, MANIFESTS, packageKindAt } from '../model/paths.ts'
+import { readBounded } from '../model/source-size.ts'
 import type { Placement, Source } from '../model/source.ts'
 import { discover, type Candidate } from './index.ts'
 import type { Tree } from './tree.ts'
@@ -59,7 +60,7 @@ export function indexProject(config: Config, tree: Tree, reading: Reading): Proj
 
   const textOf = memoized((path: string) => {
     try {
-      return reading.decode(fs.readFileSync(tree.absolute(path)))
+      return reading.decode(readBounded(tree.absolute(path)))
     } catch {
       return ''
     }

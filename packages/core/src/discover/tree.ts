@@ -6,6 +6,7 @@ import type { Diagnostic } from '../model/diagnostic.ts'
 import { memoized } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
 import { childOf } from '../model/paths.ts'
+import { mayBeCut, readBounded } from '../model/source-size.ts'
 import { matchTrees } from './globs.ts'
 
 export interface Entry {
@@ -100,7 +101,13 @@ export function openTree(
   const inputs = new Set<string>()
   function read(file: string): Buffer {
     inputs.add(file)
-    return fromDisk('files', file, (whole) => fs.readFileSync(whole))
+    return fromDisk('files', file, readBounded)
+  }
+
+  /** For a file that is only copied, and so may have any size. */
+  function readWhole(file: string): Buffer {
+    const bytes = read(file)
+    return mayBeCut(bytes) ? fs.readFileSync(absolute(file)) : bytes
   }
 
   const isExecutable = (file: string) => (fs.statSync(absolute(file)).mode & 0o100) !== 0
@@ -123,6 +130,7 @@ export function openTree(
     visited,
     resolve,
     read,
+    readWhole,
     exists,
     absolute,
     relative,

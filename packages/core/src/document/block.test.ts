@@ -1,14 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import {
-  applyEdits,
-  MAX_NESTING_DEPTH,
-  MAX_SOURCE_LENGTH,
-  parseBlock,
-  parseDocument,
-  quote,
-} from './index.ts'
+import { applyEdits, parseBlock, parseDocument, quote } from './index.ts'
 import type { Finding } from '../model/document.ts'
+import { MAX_SOURCE_LENGTH } from '../model/source-size.ts'
+import { MAX_NESTING_DEPTH } from './limits.ts'
 
 const read = (text: string, path = 'a.yaml') => parseDocument(path, text).block!
 const fixed = (text: string, findings: Finding[]) =>
@@ -128,7 +123,9 @@ test.each(['a.yaml', 'a.json'])('%s may nest up to the limit', (path) => {
 })
 
 test('oversized sources and multiplying aliases are refused', () => {
-  expect(read('x'.repeat(MAX_SOURCE_LENGTH + 1), 'a.md').problems[0]!.message).toContain('limit')
+  expect(read('x'.repeat(MAX_SOURCE_LENGTH + 1), 'a.md').problems[0]!.message).toContain(
+    '2,000,000',
+  )
   const levels = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)
   expect(read(`a0: &a0 x\n${levels.join('\n')}`).problems[0]!.message).toContain('aliases')
   expect(read('a: &x [1]\nb: *x').data).toEqual({ a: [1], b: [1] })

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import type { Finding } from '../model/document.ts'
+import { isTooLong, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
+import { tooLong } from './limits.ts'
 import { error } from './reading.ts'
 
 type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
@@ -58,6 +60,8 @@ function isUtf16(bytes: Uint8Array, encoding: Encoding): boolean {
 
 /** An error at the first character of `decodeText(bytes)` that could not be decoded, if any. */
 export function encodingProblem(bytes: Uint8Array): Finding | undefined {
+  // A huge file is not read to its end, and may break off inside a character.
+  if (bytes.length > MAX_SOURCE_LENGTH && isTooLong(decodeText(bytes))) return tooLong()
   const encoding = encodingOf(bytes)
   const isValid = encoding === 'utf-8' ? isUtf8(bytes) : isUtf16(bytes, encoding)
   if (isValid && !bytes.includes(0)) return undefined

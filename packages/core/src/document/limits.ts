@@ -1,20 +1,16 @@
 import type { Finding } from '../model/document.ts'
+import { grouped, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { error } from './reading.ts'
 
-/** Characters in one source. */
-export const MAX_SOURCE_LENGTH = 2_000_000
 /** Lists and mappings inside one another. */
 export const MAX_NESTING_DEPTH = 64
 /** Characters that the aliases of one YAML block may stand for in all. */
 export const MAX_ALIAS_EXPANSION = 1_000_000
 
-// toLocaleString would load the locale data, which is slow.
-const grouped = (count: number) => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')
-
-export function tooLong(start: number, length: number): Finding {
+export function tooLong(): Finding {
   return error(
-    { start, end: start + 1 },
-    `This source has ${grouped(length)} characters, and the limit is ${grouped(MAX_SOURCE_LENGTH)}. Split it, or exclude it if it is not a definition.`,
+    { start: 0, end: 1 },
+    `This file has more than ${grouped(MAX_SOURCE_LENGTH)} characters. Split it, or exclude it if it is not a definition.`,
   )
 }
 

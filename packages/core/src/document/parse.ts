@@ -1,8 +1,9 @@
 import type { Block, Document } from '../model/document.ts'
+import { isTooLong } from '../model/source-size.ts'
 import { parseBlock } from './block.ts'
 import { parseCursorHeader } from './cursor-header.ts'
 import { findFrontmatter, type Frontmatter } from './frontmatter.ts'
-import { MAX_SOURCE_LENGTH } from './limits.ts'
+import { tooLong } from './limits.ts'
 import { isBlank, linesOf, positionFinder } from './lines.ts'
 import { isError, toBlock } from './reading.ts'
 
@@ -32,15 +33,22 @@ export function parseDocument(path: string, content: string): Document {
     positionAt: positionFinder(text),
   }
   const whole = { start: 0, end: text.length }
-  if (/\.jsonc?$/i.test(path)) {
+  const isJson = /\.jsonc?$/i.test(path)
+  const isYaml = /\.ya?ml$/i.test(path)
+  if (isTooLong(content)) {
+    // The block is only there to carry the refusal.
+    const syntax = isJson ? 'json' : 'yaml'
+    const place = isJson || isYaml ? 'file' : 'frontmatter'
+    return {
+      ...document,
+      block: toBlock({ problems: [tooLong()] }, { syntax, place, range: whole }),
+    }
+  }
+  if (isJson) {
     const comments = /c$/i.test(path)
     return { ...document, block: parseBlock(text, whole, 'json', 'file', { comments }) }
   }
-  if (/\.ya?ml$/i.test(path)) return { ...document, block: parseBlock(text, whole, 'yaml', 'file') }
-  if (text.length > MAX_SOURCE_LENGTH) {
-    // The block is only there to carry the refusal.
-    return { ...document, block: parseBlock(text, whole, 'yaml', 'frontmatter') }
-  }
+  if (isYaml) return { ...document, block: parseBlock(text, whole, 'yaml', 'file') }
   const frontmatter = findFrontmatter(text)
   const bodyStart = firstTextLine(text, frontmatter?.next ?? 0)
   return {

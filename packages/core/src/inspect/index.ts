@@ -1,5 +1,4 @@
 // Turns a compilation into what the inspector shows.
-import fs from 'node:fs'
 import path from 'node:path'
 import type { Compilation } from '../compile.ts'
 import { decodeText } from '../document/index.ts'
@@ -12,6 +11,7 @@ import type { InspectedCell, InspectedTarget, InspectedTeam } from '../model/ins
 import type { Inspection } from '../model/inspection.ts'
 import { memoized } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
+import { readBounded } from '../model/source-size.ts'
 import { toArtifacts } from '../output/index.ts'
 import { isMeantFor } from '../targets/job.ts'
 import type { Platform } from '../targets/platform.ts'
@@ -78,7 +78,7 @@ function teamsOf(extensions: Extension[], shown: Set<string>): InspectedTeam[] {
 
 function readSource(root: string, source: string): string | undefined {
   try {
-    return decodeText(fs.readFileSync(path.resolve(root, source)))
+    return decodeText(readBounded(path.resolve(root, source)))
   } catch {
     // The build has reported it, or the next one will find it gone.
     return undefined

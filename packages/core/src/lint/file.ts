@@ -1,10 +1,11 @@
 // The checks on one file's text, for ESLint: without reading more of the project than they ask for.
 import fs from 'node:fs'
 import path from 'node:path'
-import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { decodeText, encodingProblem, parseDocument, tooLong } from '../document/index.ts'
 import { keepProjects, placeFile } from './project.ts'
 import type { Check } from '../model/check.ts'
 import type { Finding } from '../model/document.ts'
+import { isTooLong, readBounded } from '../model/source-size.ts'
 import type { Source } from '../model/source.ts'
 import { isAboutItsFolder } from '../readers/impostors.ts'
 import { readSource } from '../readers/index.ts'
@@ -21,7 +22,7 @@ const SYNTAX_CHECK = 'valid-yaml'
 
 function bytesOf(file: string): Buffer | undefined {
   try {
-    return fs.statSync(file).isFile() ? fs.readFileSync(file) : undefined
+    return fs.statSync(file).isFile() ? readBounded(file) : undefined
   } catch {
     return undefined
   }
@@ -46,7 +47,7 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
   const document = known?.text === content ? known : parseDocument(place.path, content)
   const source = readSource(document, place.placement)
   if (!source || 'impostor' in source) return undefined
-  const garbled = bytes && encodingProblem(bytes)
+  const garbled = isTooLong(content) ? tooLong() : bytes && encodingProblem(bytes)
   return {
     source,
     isReadOnly: bytes !== undefined,

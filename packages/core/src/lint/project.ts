@@ -13,6 +13,7 @@ import type { Document } from '../model/document.ts'
 import { memoized } from '../model/lazy.ts'
 import { DIRECTIVE_PREFIX } from '../model/passages.ts'
 import { childOf, foldersAbove } from '../model/paths.ts'
+import { readBounded } from '../model/source-size.ts'
 import type { Placement } from '../model/source.ts'
 import { recordedOutput } from '../output/index.ts'
 
@@ -153,7 +154,7 @@ export function fingerprint(workspace: string): string {
     const isRead = name === CONFIG_FILE || (DEFINITION.test(name) && placeFile(file, workspace))
     if (!isRead) continue
     try {
-      const bytes = fs.readFileSync(file)
+      const bytes = readBounded(file)
       hash.update(bytes)
       for (const fragment of fragmentsIn(file, bytes, workspace)) hash.update(fragment)
     } catch {

@@ -31,7 +31,7 @@ export function withBodyFile(
   }
   // A template's frontmatter belongs to the document that is made from it.
   const isWhole = extension.kind === 'template'
-  if (document.block && !isWhole) {
+  if (document.block && !isWhole && !garbled) {
     const message = `This file is the body of ${extension.origin.path}, so its frontmatter is ignored. Move the keys to the manifest.`
     diagnostics.push({
       severity: 'warning',

@@ -2,7 +2,6 @@
 import { targetNames } from '../composition/conditions.ts'
 import { expand, type Run } from '../composition/expand.ts'
 import type { Tree } from '../discover/tree.ts'
-import { MAX_SOURCE_LENGTH } from '../document/index.ts'
 import { fragmentPath, readFragment, type Fragment } from './fragments.ts'
 import { withBodyFile } from './body.ts'
 import type { CheckContext } from '../model/check.ts'
@@ -76,7 +75,6 @@ export function composeSource(source: Source, config: Config, tree: Tree): Compo
   const { runs, problems } = expand(main, {
     values: config.define,
     targets: targetNames(Object.values(PLATFORMS), config.customTargets),
-    room: MAX_SOURCE_LENGTH,
     open(written, from, isInCode) {
       if (written === '') return 'Name the file here, such as /fragments/style.md.'
       const path = fragmentPath(written, from.path)

@@ -1,6 +1,6 @@
 // Reads the files that a body includes, and refuses those that must not end up in a prompt.
 import { posix } from 'node:path'
-import { GENERATED_BLOCK } from '../composition/directives.ts'
+import { generatedBlock } from '../composition/directives.ts'
 import type { Body } from '../composition/expand.ts'
 import { holdsSecrets } from '../discover/assets.ts'
 import type { Tree } from '../discover/tree.ts'
@@ -79,7 +79,7 @@ export function readFragment(
     const { line, column } = document.positionAt(garbled.range.start)
     return `${path}:${line}:${column}: ${garbled.message}`
   }
-  if (GENERATED_BLOCK.test(document.body))
+  if (generatedBlock(document.body))
     return `${path} holds output of this build, which would grow each time. Include its source.`
   const origin = originOf(document, {})
   return {

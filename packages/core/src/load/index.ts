@@ -11,7 +11,7 @@ import { keepSources, settleRequirements } from '../link/requirements.ts'
 import { withBodyFile } from './body.ts'
 import { unlessUnaffected, type Cache } from '../model/cache.ts'
 import type { CheckContext } from '../model/check.ts'
-import { compareText, unique } from '../model/data.ts'
+import { append, compareText, unique } from '../model/data.ts'
 import { hasErrors, type Diagnostic, type SourceSummary } from '../model/diagnostic.ts'
 import { isPackage, type Extension, type Project } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
@@ -64,7 +64,7 @@ export function loadProject(
       (files, project) =>
         loadFile(candidate, files, cache ? { ...checkContext(config, files), project } : context),
     )
-    diagnostics.push(...own)
+    append(diagnostics, own)
     if (hasErrors(own)) {
       broken.push({ path, kind: placement.kind, id: extension?.id ?? toKebabCase(placement.name) })
     } else if (extension && isPackage(extension)) {
@@ -84,7 +84,7 @@ export function loadProject(
   const chosen = keepSources(required.project, (path) => isChosen(path) || builtBefore.has(path))
   const paths = new Set([...linked.sources, ...broken].map(({ path }) => path))
   const project = withPluginFiles(chosen, paths, config, tree, diagnostics)
-  diagnostics.push(...tree.diagnostics, ...linked.diagnostics, ...required.diagnostics)
+  append(diagnostics, tree.diagnostics, linked.diagnostics, required.diagnostics)
   if (definitions.every(({ origin }) => companions.has(origin.path)) && !hasErrors(diagnostics))
     diagnostics.push(noSources(config))
   const unlinked = linked.diagnostics.filter(({ severity }) => severity === 'error')
@@ -113,7 +113,10 @@ function loadFile(
     return { diagnostics: [unreadable(path, error)] }
   }
   const read = readSource(parseDocument(path, decodeText(bytes)), placement)
-  const source = (read && 'withSiblings' in read && read.withSiblings?.(siblingsIn(tree))) || read
+  const refused: Diagnostic[] = []
+  const source =
+    (read && 'withSiblings' in read && read.withSiblings?.(siblingsIn(tree, refused))) || read
+  if (refused.length > 0) return { diagnostics: refused }
   if (!source) return { diagnostics: [] }
   if ('impostor' in source) {
     const message = `Skipped: ${source.impostor}`

@@ -1,10 +1,12 @@
 import { isInside, type Tree } from '../discover/tree.ts'
-import { decodeText, parseDocument } from '../document/index.ts'
+import { decodeText, parseDocument, tooLong } from '../document/index.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
 import { parentOf } from '../model/paths.ts'
+import { isTooLong } from '../model/source-size.ts'
 import type { Siblings } from '../model/source.ts'
 
 /** Lets a reader see the other files of its definition. A link out of the project is not followed. */
-export function siblingsIn(tree: Tree): Siblings {
+export function siblingsIn(tree: Tree, diagnostics: Diagnostic[]): Siblings {
   const listing = (wanted: 'file' | 'folder') => (folder: string) =>
     tree
       .list(folder)
@@ -14,9 +16,14 @@ export function siblingsIn(tree: Tree): Siblings {
   return {
     list,
     folders: listing('folder'),
-    read: (path) =>
-      list(parentOf(path)).includes(path)
-        ? parseDocument(path, decodeText(tree.read(path)))
-        : undefined,
+    read(path) {
+      if (!list(parentOf(path)).includes(path)) return undefined
+      const text = decodeText(tree.read(path))
+      if (!isTooLong(text)) return parseDocument(path, text)
+      const place = { path, line: 1, column: 1 }
+      const { message } = tooLong()
+      diagnostics.push({ severity: 'error', code: 'unreadable-file', message, ...place })
+      return undefined
+    },
   }
 }

@@ -19,6 +19,11 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }
 
+/** `push(...items)` overflows the stack at about 120,000 items, which one source can hold. */
+export function append<T>(list: T[], ...others: Iterable<T>[]): void {
+  for (const items of others) for (const item of items) list.push(item)
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>()
   for (const item of items) {

@@ -1,5 +1,6 @@
 import { isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
+import { isTooLong } from '../model/source-size.ts'
 import type { Impostor, Placement, Source } from '../model/source.ts'
 import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
@@ -58,6 +59,7 @@ export function readSource(parsed: Document, placement: Placement): Source | Imp
     (each) => each.kinds.includes(placement.kind) && each.recognizes(parsed, placement),
   )
   if (!reader) return undefined
+  if (isTooLong(parsed.text)) return { document: parsed, placement }
   const document = reader.withBlocks?.(parsed, placement) ?? parsed
   const impostor = impostorReason(document, placement)
   if (impostor) return { impostor }

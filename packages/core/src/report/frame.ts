@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Position } from '../model/diagnostic.ts'
+import { readBounded } from '../model/source-size.ts'
 import { type Colors, printable } from './text.ts'
 
 const WIDTH = 100
@@ -21,8 +22,8 @@ function readLines(file: string): string[] {
   try {
     // Reading a named pipe would never return.
     if (!fs.statSync(file).isFile()) return []
-    return fs
-      .readFileSync(file, 'utf8')
+    return readBounded(file)
+      .toString()
       .replace(/^\uFEFF/, '')
       .split(/\r\n|\r|\n/)
   } catch {
