@@ -1,23 +1,19 @@
 // Joins the pieces of all jobs into one output a path.
-import type { Entry, Output, Provenance, Section } from '../model/artifact.ts'
-import { compareText, groupBy, unique } from '../model/data.ts'
+import {
+  isSameContent,
+  joinOwners,
+  type Entry,
+  type Output,
+  type Provenance,
+  type Section,
+} from '../model/artifact.ts'
+import { compareText, groupBy } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Piece } from './job.ts'
 
-function jointOwners(parts: Provenance[]): Provenance {
-  return {
-    targets: unique(parts.flatMap(({ targets }) => targets)).sort(compareText),
-    sources: unique(parts.flatMap(({ sources }) => sources)).sort(compareText),
-  }
-}
-
 /** Folds the parts that say the same, such as one rule reaching AGENTS.md for two targets. */
 function distinct<T extends Provenance>(parts: T[], keyOf: (part: T) => string): T[] {
-  return [...groupBy(parts, keyOf).values()].map((same) => ({ ...same[0]!, ...jointOwners(same) }))
-}
-
-function isSameContent(a: string | Uint8Array, b: string | Uint8Array): boolean {
-  return a === b || Buffer.from(a).equals(Buffer.from(b))
+  return [...groupBy(parts, keyOf).values()].map((same) => ({ ...same[0]!, ...joinOwners(same) }))
 }
 
 function join(path: string, pieces: Piece[]): Output | undefined {
@@ -25,8 +21,8 @@ function join(path: string, pieces: Piece[]): Output | undefined {
   if ('content' in first) {
     if (pieces.length === 1) return first
     const files = pieces.filter((piece) => 'content' in piece)
-    const agree = files.filter(({ content }) => isSameContent(content, first.content))
-    return agree.length === pieces.length ? { ...first, ...jointOwners(files) } : undefined
+    const agree = files.filter((file) => isSameContent(file, first))
+    return agree.length === pieces.length ? { ...first, ...joinOwners(files) } : undefined
   }
   const allSections = pieces.flatMap((piece): Section[] =>
     'section' in piece ? [piece.section] : [],
@@ -35,10 +31,10 @@ function join(path: string, pieces: Piece[]): Output | undefined {
   if (pieces.length !== Math.max(allSections.length, allEntries.length)) return undefined
   if ('section' in first) {
     const sections = distinct(allSections, ({ text }) => text)
-    return { path, ...jointOwners(sections), share: { format: 'markdown', sections } }
+    return { path, ...joinOwners(sections), share: { format: 'markdown', sections } }
   }
   const entries = distinct(allEntries, ({ at, value }) => JSON.stringify([at, value]))
-  return { path, ...jointOwners(entries), share: { format: first.format, entries } }
+  return { path, ...joinOwners(entries), share: { format: first.format, entries } }
 }
 
 function ownerOf(piece: Piece): Provenance {
@@ -52,10 +48,10 @@ function keyClashes(output: Output): Diagnostic[] {
   return [...groupBy(owned, ({ at }) => JSON.stringify(at)).values()]
     .filter((rivals) => rivals.length > 1)
     .map((rivals) => {
-      const { sources, targets } = jointOwners(rivals)
+      const { sources, targets } = joinOwners(rivals)
       return {
         severity: 'error',
-        code: 'output-clash',
+        code: 'output-collision',
         message: `"${rivals[0]!.at.join('.')}" in ${output.path} would get different values from ${sources.join(' and ')}. Rename one.`,
         path: sources[0],
         line: 1,
@@ -74,10 +70,10 @@ export function gather(pieces: Piece[], diagnostics: Diagnostic[]): Output[] {
       diagnostics.push(...keyClashes(output))
       continue
     }
-    const { sources, targets } = jointOwners(group.map(ownerOf))
+    const { sources, targets } = joinOwners(group.map(ownerOf))
     diagnostics.push({
       severity: 'error',
-      code: 'output-clash',
+      code: 'output-collision',
       message: `${path} would be written twice with different content, from ${sources.join(' and ')}. Rename or move one.`,
       path: sources[0],
       line: 1,

@@ -102,7 +102,7 @@ test('refuses two different servers of one name', async () => {
     ...source({ command: 'one' }),
     'plugins/data/.mcp.json': { docs: { command: 'two' } },
   })
-  expect(withCode('output-clash')).toMatchObject([{ severity: 'error' }])
+  expect(withCode('output-collision')).toMatchObject([{ severity: 'error' }])
 })
 
 test.for([
