@@ -4,10 +4,10 @@ import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import type { Compilation } from '../compile.ts'
+import { parentOf, relativePath } from '../model/paths.ts'
 import { inspect } from './index.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Inspection } from '../model/inspection.ts'
-import { parentOf } from '../model/paths.ts'
 import { REPORT_MARK, writeReportFile } from '../output/report.ts'
 
 export { inspect }
@@ -49,7 +49,7 @@ export function inspectorPage(inspection?: Inspection): string {
 /** Writes the report to `file`, which starts at the root. Returns what kept it from doing so. */
 export function writeReport(compilation: Compilation, file: string): Diagnostic | undefined {
   const absolute = path.resolve(compilation.root, file)
-  const name = path.relative(compilation.root, absolute).replaceAll(path.sep, '/') || '.'
+  const name = relativePath(compilation.root, absolute) || '.'
   const owner = compilation.sources.find(
     (source) =>
       ['skill', 'behavior'].includes(source.kind) && name.startsWith(`${parentOf(source.path)}/`),

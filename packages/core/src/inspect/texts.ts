@@ -1,12 +1,12 @@
 // Twelve targets get nearly the same text under different headers, so each passage is kept once.
-import { isUtf8 } from 'node:buffer'
 import type { PackedText } from '../model/inspection.ts'
 import { memoized } from '../model/lazy.ts'
+import { isPlainText } from '../model/text.ts'
 
 /** Undefined for a binary file. */
 export function textOf(content: string | Uint8Array): string | undefined {
   if (typeof content === 'string') return content
-  return isUtf8(content) && !content.includes(0) ? Buffer.from(content).toString() : undefined
+  return isPlainText(content) ? Buffer.from(content).toString() : undefined
 }
 
 export function createTextStore() {

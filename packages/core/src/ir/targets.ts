@@ -1,4 +1,5 @@
 // The targets that work from IR documents: `ir` itself, and the user's own.
+import { jsonFile } from '../model/text.ts'
 import { exportProject, type Exported } from './export.ts'
 import type { FileOutput } from '../model/artifact.ts'
 import type { CustomTarget } from '../model/custom-target.ts'
@@ -11,7 +12,7 @@ import type { Rendered } from '../targets/index.ts'
 const IR_TARGET: CustomTarget = {
   id: 'ir',
   render: (document, { kind, id }) => [
-    { path: `${kind}s/${id}.json`, content: `${JSON.stringify(document, null, 2)}\n` },
+    { path: `${kind}s/${id}.json`, content: jsonFile(document) },
   ],
 }
 

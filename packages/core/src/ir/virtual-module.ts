@@ -1,5 +1,6 @@
 // The code of `virtual:agentmill`. Its types are in client.d.ts.
 import type { Compilation } from '../compile.ts'
+import { unicodeEscape } from '../model/text.ts'
 import { exportProject } from './export.ts'
 import { isPackage, KINDS, sourcePaths, type Kind } from '../model/extension.ts'
 import { OUR_EXTENSION } from '../model/ir-fields.ts'
@@ -53,9 +54,6 @@ function withoutOurExtension(document: IrDocument): IrDocument {
 /** Escapes within the JSON, where no minifier undoes it. Marked pure, so unused kinds are dropped. */
 function literal(value: unknown[]): string {
   if (value.length === 0) return '[]'
-  const json = JSON.stringify(value).replace(
-    LIVE_TEXT,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  const json = JSON.stringify(value).replace(LIVE_TEXT, unicodeEscape)
   return `/* @__PURE__ */ JSON.parse(${JSON.stringify(json)})`
 }

@@ -1,3 +1,5 @@
+import { compareText, unique } from './data.ts'
+
 /** Whose output something is, so that a narrowed run can leave the rest alone. */
 export interface Provenance {
   targets: string[]
@@ -42,3 +44,15 @@ export interface SharedOutput extends Provenance {
 
 /** A file of the build. For a shared file, `content` is what it holds when only we write in it. */
 export type Artifact = FileOutput
+
+export function joinOwners(owners: Provenance[]): Provenance {
+  const join = (key: keyof Provenance) =>
+    owners.length === 1 && owners[0]![key].length < 2
+      ? owners[0]![key]
+      : unique(owners.flatMap((owner) => owner[key])).sort(compareText)
+  return { targets: join('targets'), sources: join('sources') }
+}
+
+export function isSameContent(a: FileOutput, b: FileOutput): boolean {
+  return a.content === b.content || Buffer.from(a.content).equals(Buffer.from(b.content))
+}

@@ -1,4 +1,10 @@
 // For paths as the model has them: relative to the root, with `/`, and empty for the root itself.
+import { relative, resolve, sep } from 'node:path'
+
+/** `file` may be absolute, or relative to the root. */
+export function relativePath(root: string, file: string): string {
+  return relative(root, resolve(root, file)).replaceAll(sep, '/')
+}
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')))
@@ -6,6 +12,11 @@ export function parentOf(path: string): string {
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1)
+}
+
+/** Whether `path` ends in a fixed `name`, which Windows and macOS find in any letter case. */
+export function isCalled(path: string, name: string): boolean {
+  return `/${path}`.slice(-name.length - 1).toLowerCase() === `/${name.toLowerCase()}`
 }
 
 export function childOf(folder: string, name: string): string {

@@ -1,8 +1,9 @@
 import fs from 'node:fs'
+import { parentOf } from '../model/paths.ts'
 import { borrowBytes, hashOf } from './content.ts'
 import type { Draft, Step } from './draft.ts'
 import { formatManifest } from './manifest.ts'
-import { MANIFEST, parentOf, PENDING, STAGE, statOf } from './paths.ts'
+import { MANIFEST, PENDING, STAGE, statOf } from './paths.ts'
 import { noteWritten, stagedShare } from './recovery.ts'
 import { moveIntoPlace, pruneFolders, removeAll, temporaryBeside } from './replace.ts'
 

@@ -1,13 +1,6 @@
 import fs from 'node:fs'
-import { nameOf } from '../model/paths.ts'
-import {
-  isOutputPath,
-  parentOf,
-  relativePath,
-  resolveLinks,
-  statOf,
-  unlessMissing,
-} from './paths.ts'
+import { childOf, nameOf, parentOf, relativePath } from '../model/paths.ts'
+import { isOutputPath, resolveLinks, statOf, unlessMissing } from './paths.ts'
 import { Refusal } from './problems.ts'
 
 interface Folder {
@@ -54,7 +47,7 @@ export function openDisk(base: string) {
   function inspect(name: string): Folder {
     const parent = folder(parentOf(name))
     if (parent.real === undefined) return parent
-    const real = within(parent.real, name)
+    const real = childOf(parent.real, nameOf(name))
     if (parent.exists && isListedFolder(parent.real, nameOf(name))) return { real, exists: true }
     const stats = parent.exists ? statOf(absolute(real)) : undefined
     if (!stats) return { real, exists: false, blocker: parent.blocker }
@@ -73,7 +66,9 @@ export function openDisk(base: string) {
     const parent = parentOf(file)
     const { real } = folder(parent)
     if (real === parent) return file
-    return real !== undefined && isOutputPath(within(real, file)) ? within(real, file) : undefined
+    return real !== undefined && isOutputPath(childOf(real, nameOf(file)))
+      ? childOf(real, nameOf(file))
+      : undefined
   }
 
   function locateThroughLink(file: string): string | undefined {
@@ -102,11 +97,6 @@ export function openDisk(base: string) {
 function subfoldersOf(folder: string): Set<string> {
   const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []
   return new Set(entries.filter((entry) => entry.isDirectory()).map(({ name }) => name))
-}
-
-function within(folder: string, file: string): string {
-  const name = nameOf(file)
-  return folder === '' ? name : `${folder}/${name}`
 }
 
 export function leadsOutside(): never {

@@ -1,14 +1,5 @@
-import type { Provenance } from '../model/artifact.ts'
-import { compareText, unique } from '../model/data.ts'
+import { joinOwners, type Provenance } from '../model/artifact.ts'
 import type { Job } from './job.ts'
-
-export function joinOwners(owners: Provenance[]): Provenance {
-  const join = (key: keyof Provenance) =>
-    owners.length === 1 && owners[0]![key].length < 2
-      ? owners[0]![key]
-      : unique(owners.flatMap((owner) => owner[key])).sort(compareText)
-  return { targets: join('targets'), sources: join('sources') }
-}
 
 /** The pairs of target and source in a record that lie outside the run. */
 export function keptOwners(record: Provenance | undefined, keep: Job['keep']): Provenance[] {

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { relativePath } from '../model/paths.ts'
 import { systemCode } from './problems.ts'
 
 // Unless it says otherwise, a path in this folder is relative to the base, with `/`.
@@ -17,18 +18,9 @@ export function isOutputPath(file: string): boolean {
   return !ESCAPES.test(file) && !RESERVED.test(file)
 }
 
-/** `''` at the top. */
-export function parentOf(file: string): string {
-  return file.slice(0, Math.max(0, file.lastIndexOf('/')))
-}
-
-export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).replaceAll(path.sep, '/')
-}
-
 /** What a path in the base starts with when seen from the root. */
 export function prefixOf(root: string, base: string): string {
-  const folder = relativePath(root, path.resolve(root, base))
+  const folder = relativePath(root, base)
   return folder === '' ? '' : `${folder}/`
 }
 

@@ -1,8 +1,14 @@
-import type { FileOutput, Output, Share, SharedOutput } from '../model/artifact.ts'
+import {
+  isSameContent,
+  joinOwners,
+  type Output,
+  type Share,
+  type SharedOutput,
+} from '../model/artifact.ts'
+import { parentOf } from '../model/paths.ts'
 import { leadsOutside } from './disk.ts'
 import type { Draft } from './draft.ts'
-import { joinOwners } from './owners.ts'
-import { isOutputPath, parentOf } from './paths.ts'
+import { isOutputPath } from './paths.ts'
 import { Refusal, toDiagnostic } from './problems.ts'
 
 const NOT_ASCII = /[^ -~]/
@@ -58,7 +64,7 @@ function unite(first: Output, second: Output): Output {
   if ('share' in first && 'share' in second) {
     const share = uniteShares(first, second)
     if (share) return { ...first, ...owners, share }
-  } else if ('content' in first && 'content' in second && isSameFile(first, second)) {
+  } else if ('content' in first && 'content' in second && isSameContent(first, second)) {
     return { ...first, ...owners }
   }
   throw collision(second, `lands on the same file as ${first.path}, with other content`)
@@ -74,10 +80,6 @@ function uniteShares(first: SharedOutput, second: SharedOutput): Share | undefin
   }
   if (a.format === 'markdown' || b.format !== a.format) return undefined
   return { ...a, entries: [...a.entries, ...b.entries] }
-}
-
-function isSameFile(a: FileOutput, b: FileOutput): boolean {
-  return Buffer.from(a.content).equals(Buffer.from(b.content))
 }
 
 function collision(output: Output, reason: string): Refusal {

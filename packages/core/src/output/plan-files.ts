@@ -1,11 +1,12 @@
 import fs from 'node:fs'
-import type { FileOutput } from '../model/artifact.ts'
+import { joinOwners, type FileOutput } from '../model/artifact.ts'
 import { unlessUntouched } from '../model/cache.ts'
+import { parentOf } from '../model/paths.ts'
 import { borrowBytes, hashOf, matchesHash, withLineEnds } from './content.ts'
 import { overrule, spareSource, type Draft } from './draft.ts'
 import type { FileRecord } from './manifest.ts'
-import { joinOwners, keptOwners } from './owners.ts'
-import { parentOf, unlessMissing } from './paths.ts'
+import { keptOwners } from './owners.ts'
+import { unlessMissing } from './paths.ts'
 import { editedByHand, inTheWay, Refusal } from './problems.ts'
 
 /** A recorded file that this run does not produce. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { parentOf } from './paths.ts'
+import { parentOf } from '../model/paths.ts'
 import { systemCode } from './problems.ts'
 
 /** For where the stage cannot serve: another device, or a source. */

@@ -93,6 +93,10 @@ export function report(job: Job, { code, field, topic, message, severity = 'warn
   job.diagnostics.push({ severity, code, message, path: origin.path, line, column, target, topic })
 }
 
+export function degrade(job: Job, field: DataPath, topic: string, message: string) {
+  report(job, { code: 'degraded', field, topic, message })
+}
+
 function provenance(job: Job) {
   return { targets: [job.platform.id], sources: job.sources }
 }

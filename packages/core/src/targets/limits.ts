@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.ts'
+import { withThousands } from '../model/text.ts'
 import { report, type Job, type Tree } from './job.ts'
 import type { Limit } from './platform.ts'
 
@@ -18,14 +19,10 @@ export function exceeds(text: string, limit: Limit | undefined): limit is Limit 
   return sizeOf(text, limit) > limit.max
 }
 
-export function count(number: number): string {
-  return String(number).replace(/\B(?=(\d{3})+$)/g, ',')
-}
-
 export function describeOverrun(size: number, limit: Limit, client: string) {
   const severity: Diagnostic['severity'] = limit.past === 'rejects' ? 'error' : 'warning'
   const unit = limit.unit ?? 'characters'
-  const text = `has ${count(size)} ${unit}; past ${count(limit.max)}, ${client} ${CONSEQUENCES[limit.past]}`
+  const text = `has ${withThousands(size)} ${unit}; past ${withThousands(limit.max)}, ${client} ${CONSEQUENCES[limit.past]}`
   return { severity, text }
 }
 

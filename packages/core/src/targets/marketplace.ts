@@ -2,6 +2,7 @@
 import { compareText, defined, unique } from '../model/data.ts'
 import type { Extension, Package, Project } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
+import { jsonFile } from '../model/text.ts'
 import { emitAll, finishJob, type Emitted } from './emit.ts'
 import { offer, settleFields, vetOverrides } from './format.ts'
 import { isMeantFor, report, startJob, take, type Job, type Tree } from './job.ts'
@@ -69,7 +70,7 @@ function fileIn(tree: Tree, path: string, content: string | Uint8Array, from: Ex
 }
 
 function addJson(tree: Tree, path: string, value: unknown, from: Extension[], into: Emitted) {
-  into.pieces.push(fileIn(tree, path, `${JSON.stringify(value, null, 2)}\n`, from))
+  into.pieces.push(fileIn(tree, path, jsonFile(value), from))
 }
 
 export function emitMarketplace(tree: Tree, { packages }: Project, into: Emitted) {

@@ -4,6 +4,7 @@ import type { DataPath } from '../model/data.ts'
 import type { Kind } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
 import { childOf, nameOf, parentOf } from '../model/paths.ts'
+import { escapeRegExp } from '../model/text.ts'
 import { report, type Job, type Piece } from './job.ts'
 
 /** The specification's templates, after `.{platform}/`, for the kinds that differ from the rule. */
@@ -69,7 +70,7 @@ function movedPath(job: Job, path: string, main: string, destination: string) {
 
 /** The piece itself, when it does not mention `from`. */
 function repoint(piece: Piece, from: string, to: string): Piece {
-  const mention = new RegExp(`${from.replace(/[^\w/-]/g, '\\$&')}(?![\\w-])`, 'g')
+  const mention = new RegExp(`${escapeRegExp(from)}(?![\\w-])`, 'g')
   const before = 'content' in piece ? piece.content : JSON.stringify(piece)
   if (typeof before !== 'string') return piece
   const isFile = 'content' in piece

@@ -57,6 +57,11 @@ export function mayUse({ allowed, denied }: Access, name: string): boolean {
   return allowed?.some((tool) => parseToolName(tool).name === name) ?? true
 }
 
+/** Without the denials of tools that are not allowed in the first place. */
+export function deniedInEffect(access: Access): string[] {
+  return access.denied.filter((rule) => mayUse({ ...access, denied: [] }, parseToolName(rule).name))
+}
+
 export function isReadOnly(access: Access): boolean {
   const canChange = (name: string) => mayUse(access, name)
   // Those who deny tools by hand name the three that they know.
@@ -64,11 +69,9 @@ export function isReadOnly(access: Access): boolean {
 }
 
 function inWords(access: Access): string {
-  const { allowed, denied } = access
+  const { allowed } = access
   if (allowed?.length === 0) return 'Do not use any tool.'
-  const stillDenied = denied.filter((rule) =>
-    mayUse({ ...access, denied: [] }, parseToolName(rule).name),
-  )
+  const stillDenied = deniedInEffect(access)
   return [
     allowed && `Use only these tools, or their equivalents here: ${codeList(allowed)}.`,
     stillDenied.length > 0 &&

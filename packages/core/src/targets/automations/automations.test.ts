@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { shellLine } from './shell.ts'
+import { shellLine } from '../syntax/shell.ts'
 import { githubCron, workflowText } from './workflow.ts'
 
 test.runIf(process.platform !== 'win32')('a shell reads back every word', () => {

@@ -1,8 +1,8 @@
 // Work that runs with no user present. It is written where nothing reads it, until the user opts in.
 import type { DataPath } from '../../model/data.ts'
 import { addFile, report, type Job } from '../job.ts'
+import { exportLines, shellLine, shellScript } from '../syntax/shell.ts'
 import { openclawJobScript, type OpenclawJob } from './openclaw-job.ts'
-import { exportLines, shellLine, shellScript } from './shell.ts'
 import { githubCron, workflowText, type Workflow } from './workflow.ts'
 
 const INERT = '.agentmill/automations'

@@ -1,5 +1,5 @@
 // OpenClaw keeps its jobs in a database, so the only way in is its command line.
-import { exportLines, shellScript, shellWord } from './shell.ts'
+import { exportLines, shellScript, shellWord } from '../syntax/shell.ts'
 
 export interface OpenclawJob {
   /** Kebab-case. */

@@ -2,6 +2,7 @@
 import { firstRuns, weekdaysOf } from '../../model/cron.ts'
 import type { Data } from '../../model/data.ts'
 import { toYaml } from '../syntax/yaml.ts'
+import { crontabSchedule, NICKNAMES } from './crontab.ts'
 
 export interface Workflow {
   /** Kebab-case. */
@@ -15,25 +16,14 @@ export interface Workflow {
   secrets?: string[]
 }
 
-const NICKNAMES: Record<string, string> = {
-  '@yearly': '0 0 1 1 *',
-  '@annually': '0 0 1 1 *',
-  '@monthly': '0 0 1 * *',
-  '@weekly': '0 0 * * 0',
-  '@daily': '0 0 * * *',
-  '@midnight': '0 0 * * *',
-  '@hourly': '0 * * * *',
-}
-const NAMES = /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat/gi
 const SHORTEST_INTERVAL = 5 * 60_000
 /** GitHub keeps the names that start with `GITHUB_` for itself. */
 const SECRET_NAME = /^(?!GITHUB_(?!TOKEN$))[A-Z_]\w*$/i
 
 /** A valid schedule in GitHub's dialect, unless it is finer than five plain fields and five minutes. */
 export function githubCron(expression: string): string | undefined {
-  const fields = (NICKNAMES[expression.toLowerCase()] ?? expression).split(/\s+/)
-  if (fields.length === 6 && fields[0] === '0') fields.shift()
-  if (fields.length !== 5 || /[^\d*,/-]/.test(fields.join('').replace(NAMES, ''))) return undefined
+  const fields = crontabSchedule(NICKNAMES[expression.toLowerCase()] ?? expression)?.split(' ')
+  if (fields?.length !== 5) return undefined
   // There, Sunday is only 0, and so cannot end a range.
   if (/7|-sun/i.test(fields[4]!)) fields[4] = weekdaysOf(fields.join(' ')).join(',')
   const cron = fields.join(' ')

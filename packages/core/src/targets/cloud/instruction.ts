@@ -1,9 +1,10 @@
 // A cloud agent's instruction, which must fit a limit that most real prompts exceed.
 import { codeFinder } from '../../model/code-ranges.ts'
 import { OVERFLOW_FILE, OVERFLOW_POINTER } from '../../model/overflow.ts'
+import { withThousands } from '../../model/text.ts'
 import { reportPermissionMode, stateAccess } from '../access/access.ts'
 import { report, type Job } from '../job.ts'
-import { count, limitFor, sizeOf } from '../limits.ts'
+import { limitFor, sizeOf } from '../limits.ts'
 import type { Limit } from '../platform.ts'
 import { renderBody } from '../prompt/body.ts'
 import { composePrompt, languageLine } from '../prompt/sections.ts'
@@ -72,7 +73,7 @@ export function instructionFor(job: Job<CloudAgent>, documented: Limit): Instruc
   if (size <= limit.max) return { text }
 
   const parts = config.overflow === 'knowledge' ? split(text, limits, limit) : undefined
-  const problem = `The instruction has ${count(size)} characters, and the limit for ${platform.title} is ${count(limit.max)}.`
+  const problem = `The instruction has ${withThousands(size)} characters, and the limit for ${platform.title} is ${withThousands(limit.max)}.`
   const raise = `raise limits.${platform.id} if your account allows more`
   const remedy =
     config.overflow === 'knowledge'

@@ -1,6 +1,7 @@
 // What the handlers of Claude Code's `hooks.json` are in the launcher's terms.
 import { unique, type Data } from '../../model/data.ts'
 import { PLUGIN_ROOT } from '../../model/plugin-paths.ts'
+import { expansionIn, mapByQuoting } from '../syntax/shell.ts'
 import type { HookSpec, LauncherEvent } from './spec.ts'
 
 const EVENTS: Partial<Record<string, LauncherEvent>> = {
@@ -34,11 +35,9 @@ function toolTriggers(when: 'pre' | 'post', matcher: string): Trigger[] {
 /** Claude Code pastes the plugin's folder in, even between single quotes; a shell does not. */
 export function readRootFromEnvironment(command: string): string {
   const variable = new RegExp(String.raw`\$\{${PLUGIN_ROOT}\}|\$${PLUGIN_ROOT}\b`, 'g')
-  const quoted = `"$${PLUGIN_ROOT}"`
-  return command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs, (part) => {
-    const spelling = { '"': `$${PLUGIN_ROOT}`, "'": `'${quoted}'` }[part.charAt(0)] ?? quoted
-    return part.replace(variable, () => spelling)
-  })
+  return mapByQuoting(command, (part, quote) =>
+    part.replace(variable, () => expansionIn(quote, `$${PLUGIN_ROOT}`)),
+  )
 }
 
 function commandLine({ command, args }: Data): string {

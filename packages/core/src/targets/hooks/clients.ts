@@ -1,6 +1,7 @@
 // How each client is told about the launcher, and what it lets a hook do.
 import { defined, type Data } from '../../model/data.ts'
 import type { TargetId } from '../../model/target-ids.ts'
+import { jsonFile } from '../../model/text.ts'
 import { addEntry, addFile, type Job } from '../job.ts'
 import { EVENTS, type Events, type NativeEvent } from './events.ts'
 import { addLauncher, FROM_ROOT, HOOKS, searching } from './launcher.ts'
@@ -62,8 +63,7 @@ function claudeIn(path: string, variable: string): HookClient {
 function addOpenClawPlugin(job: Job) {
   const id = 'agentmill-hooks'
   const folder = `.openclaw/extensions/${id}`
-  const addJson = (name: string, value: Data) =>
-    addFile(job, `${folder}/${name}`, `${JSON.stringify(value, null, 2)}\n`)
+  const addJson = (name: string, value: Data) => addFile(job, `${folder}/${name}`, jsonFile(value))
   addLauncher(job, ['openclaw'])
   addJson('package.json', { name: id, type: 'module', openclaw: { extensions: ['./index.js'] } })
   addJson('openclaw.plugin.json', {

@@ -1,4 +1,5 @@
 // Registers a command with a client through the launcher. See docs/hooks.md.
+import { jsonFile } from '../../model/text.ts'
 import { PLATFORMS } from '../platforms/index.ts'
 import { addFile, isMeantFor, type Job } from '../job.ts'
 import { reportApproval, reportApproximation, settleAbilities } from './abilities.ts'
@@ -13,8 +14,9 @@ export type { HookSpec }
 const DEFAULT_PRIORITY = 100
 /** Seconds for all hooks of an event. The launcher applies each hook's own, shorter timeout. */
 const EVENT_LIMIT = 3600
-const READ_CLAUDE_SETTINGS = ['copilot', 'cursor'] as const
 
+/** They run the hooks in Claude Code's settings besides their own. */
+export const GUESTS: (keyof typeof PLATFORMS)[] = ['copilot', 'cursor']
 const TOOLS_BY_EVENT: Record<string, string> = {
   'pre-bash': '^Bash$',
   'post-bash': '^Bash$',
@@ -24,7 +26,7 @@ const TOOLS_BY_EVENT: Record<string, string> = {
 }
 
 /** Where a hook's own files go, relative to the tree. It is the same for every platform. */
-export function hookFolder(_job: Job, id: string): string {
+export function hookFolder(id: string): string {
   return `${FILES}/${toFileName(id)}`
 }
 
@@ -35,7 +37,7 @@ function toFileName(id: string): string {
 /** The clients that would run this from Claude Code's settings although it is not for them. */
 function unwantedGuests({ platform, extension }: Job): string[] | undefined {
   if (platform.id !== 'claude') return undefined
-  const guests = READ_CLAUDE_SETTINGS.filter((id) => !isMeantFor(extension, PLATFORMS[id]))
+  const guests = GUESTS.filter((id) => !isMeantFor(extension, PLATFORMS[id]))
   return guests.length > 0 ? guests : undefined
 }
 
@@ -63,7 +65,7 @@ export function addHook(job: Job, spec: HookSpec): boolean {
     notIn: unwantedGuests(job),
   }
   const path = `${HOOKS}/${job.platform.id}/${event}/${toFileName(id)}.json`
-  addFile(job, path, `${JSON.stringify(hook, null, 2)}\n`)
+  addFile(job, path, jsonFile(hook))
   client.register(job, { ...native, event, seconds })
   reportApproximation(job, spec, native)
   reportApproval(job, client)

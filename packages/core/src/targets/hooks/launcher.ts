@@ -8,14 +8,14 @@ export const HOOKS = '.agentmill/hooks'
 
 const SHARED_MODULES = ['dispatch', 'execute', 'payload', 'select', 'verdict']
 
-const textOf = memoized((file: string) => {
+const moduleText = memoized((file: string) => {
   const path = createRequire(import.meta.url).resolve(`#launcher/${file}`)
   return fs.readFileSync(path, 'utf8').replaceAll('\r\n', '\n')
 })
 
 export function addLauncher(job: Job, entryModules: string[]) {
   for (const name of [...entryModules, ...SHARED_MODULES]) {
-    addFile(job, `${HOOKS}/${name}.mjs`, textOf(`${name}.mjs`))
+    addFile(job, `${HOOKS}/${name}.mjs`, moduleText(`${name}.mjs`))
   }
 }
 

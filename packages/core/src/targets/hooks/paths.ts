@@ -1,4 +1,7 @@
 // Points a shell command at the copies of its files.
+import { PLUGIN_ROOT } from '../../model/mcp.ts'
+import { escapeRegExp } from '../../model/text.ts'
+import { expansionIn, mapByQuoting } from '../syntax/shell.ts'
 import { HOOKS } from './launcher.ts'
 
 export const FILES = `${HOOKS}/files`
@@ -8,7 +11,7 @@ export function movePaths(command: string, paths: string[], folder: string): str
   if (paths.length === 0) return command
   const names = paths
     .toSorted((a, b) => b.length - a.length)
-    .map((path) => path.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+    .map(escapeRegExp)
     // As a shell word, an apostrophe is spelled '\''.
     .map((name) => name.replaceAll("'", () => String.raw`'(?:\\'')?`).replaceAll(' ', '\\\\? '))
   const word = `(?<=^|[\\s"'=;&|(<])(?:\\./)?(${names.join('|')})(?=$|[\\s"';&|)<>])`
@@ -17,10 +20,8 @@ export function movePaths(command: string, paths: string[], folder: string): str
 
 /** A plugin's files are not in the project, where its hooks run. */
 export function fromPluginRoot(command: string): string {
-  const root = '${CLAUDE_PLUGIN_ROOT}'
   const file = /(?<![\w/.-])(?:\.\/)?(?=\.agentmill\/hooks\/files\/)/g
-  return command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|(?:\\.|[^'"\\])+/gs, (part) => {
-    const quoted = { '"': root, "'": `'"${root}"'` }[part.charAt(0)] ?? `"${root}"`
-    return part.replace(file, () => `${quoted}/`)
-  })
+  return mapByQuoting(command, (part, quote) =>
+    part.replace(file, () => `${expansionIn(quote, PLUGIN_ROOT)}/`),
+  )
 }

@@ -1,7 +1,7 @@
 // The IR's tools, knowledge and triggers, on a coding client.
 import type { Agent, Instructed } from '../../model/extension.ts'
 import { take, type Job } from '../job.ts'
-import { addMcpServer } from '../kinds/mcp-server.ts'
+import { addMcpServer } from '../mcp/entry.ts'
 import type { Destination } from './destination.ts'
 import { carryKnowledge } from './knowledge.ts'
 import { carryTools } from './tools.ts'

@@ -1,10 +1,10 @@
-import { isUtf8 } from 'node:buffer'
 import type { Asset, Instructed } from '../../model/extension.ts'
 import type { IrKnowledge } from '../../model/ir.ts'
 import { filesOfKnowledge, travellingPath } from '../../model/knowledge.ts'
 import { childOf } from '../../model/paths.ts'
+import { isPlainText } from '../../model/text.ts'
 import { addFile, isOwnDialect, report, take, type Job } from '../job.ts'
-import { bullets, code, oneLine, section } from '../syntax/markdown.ts'
+import { bullets, code, fenced, oneLine, section } from '../syntax/markdown.ts'
 import type { Destination } from './destination.ts'
 
 const REMOTE: Partial<Record<IrKnowledge['kind'], string>> = {
@@ -15,14 +15,12 @@ const REMOTE: Partial<Record<IrKnowledge['kind'], string>> = {
 }
 
 function inlined({ path, content }: Asset, { form, readers }: Destination): string | undefined {
-  if (!isUtf8(content) || content.includes(0)) return undefined
+  if (!isPlainText(content)) return undefined
   const text = new TextDecoder().decode(content).replaceAll('\r\n', '\n').trimEnd()
   // A client would run or expand such text in a skill.
   const isLive = form !== 'agent' && readers.some(({ skill }) => skill.syntax.live?.test(text))
   if (isLive) return undefined
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return section(`Content of ${code(path)}`, `${fence}\n${text}\n${fence}`)
+  return section(`Content of ${code(path)}`, fenced(text))
 }
 
 /** A skill's folder is shipped whole. An agent is one file, so its knowledge gets a folder. */

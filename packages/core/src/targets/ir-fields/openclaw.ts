@@ -8,6 +8,7 @@ import {
   jobsIn,
 } from '../../model/openclaw-jobs.ts'
 import { parentOf } from '../../model/paths.ts'
+import { jsonFile } from '../../model/text.ts'
 import { addOpenclawJob } from '../automations/index.ts'
 import { addFile, type Job } from '../job.ts'
 import type { Destination } from './destination.ts'
@@ -70,6 +71,6 @@ export function scheduleInOpenclaw(job: Job, schedules: Schedule[], to: Destinat
     return jobOfTrigger({ ...schedule.trigger, id, message: request })
   })
   if (shipped || jobs.length === 0) return
-  const text = `${JSON.stringify({ version: 1, jobs }, null, 2)}\n`
+  const text = jsonFile({ version: 1, jobs })
   addFile(job, `${parentOf(to.path)}/${JOBS_FILE}`, text)
 }

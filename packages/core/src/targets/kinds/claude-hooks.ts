@@ -3,13 +3,21 @@ import type { Data, DataPath } from '../../model/data.ts'
 import type { Hook } from '../../model/extension.ts'
 import { pathsBelow, PLUGIN_ROOT, PROJECT_DIR } from '../../model/plugin-paths.ts'
 import { readRootFromEnvironment, translateHandler } from '../hooks/claude-handlers.ts'
-import { addHook, hookFolder } from '../hooks/index.ts'
-import { addAssets, addEntry, addFile, isMeantFor, report, take, type Job } from '../job.ts'
+import { addHook, GUESTS, hookFolder } from '../hooks/index.ts'
+import {
+  addAssets,
+  addEntry,
+  addFile,
+  degrade,
+  isMeantFor,
+  report,
+  take,
+  type Job,
+} from '../job.ts'
+import type { Platform } from '../platform.ts'
 
 /** A hook on these can stop something. */
 const GUARDS = ['PreToolUse', 'PermissionRequest', 'UserPromptSubmit', 'UserPromptExpansion']
-/** They run the hooks in Claude Code's settings besides their own. */
-const GUESTS = ['copilot', 'cursor']
 const BUILT_FOLDER = /^(?:agents|commands|skills|rules)\//
 
 interface Handler {
@@ -94,16 +102,16 @@ function reportLost(job: Job<Hook>, { event, handler, field }: Handler) {
 function addHandler(job: Job<Hook>, each: Handler, folder: string): boolean {
   const { id, event, field } = each
   const { platform, peers, extension } = job
-  const degrade = (at: DataPath, topic: string, message: string) =>
-    report(job, { code: 'degraded', field: at, topic, message })
   const { specs, ignored } = translateHandler(event, each.group, each.handler)
   const present = peers.filter((peer) => isMeantFor(extension, peer)).map((peer) => peer.id)
-  const isShared = present.includes('claude') && peers.some((peer) => GUESTS.includes(peer.id))
+  const isGuest = (peer: Platform) => GUESTS.some((guest) => guest === peer.id)
+  const isShared = present.includes('claude') && peers.some(isGuest)
   // Only the launcher can tell that a guest has the same hook. It knows no event for each prompt.
   const isExact = specs.length > 0 && ignored.length === 0 && event !== 'UserPromptSubmit'
 
   if (JSON.stringify(each.handler).includes('CLAUDE_PLUGIN_DATA')) {
     degrade(
+      job,
       field,
       'plugin data folder missing',
       `Only a plugin has CLAUDE_PLUGIN_DATA, so it is not set in ${platform.title}.`,
@@ -113,8 +121,9 @@ function addHandler(job: Job<Hook>, each: Handler, folder: string): boolean {
     addToSettings(job, each, folder)
     return true
   }
-  if (isShared && GUESTS.includes(platform.id) && specs.length > 0 && !isExact) {
+  if (isShared && isGuest(platform) && specs.length > 0 && !isExact) {
     degrade(
+      job,
       field,
       "hook left to Claude Code's settings",
       `${platform.title} gets this hook only by reading Claude Code's settings, since a copy would fire twice.`,
@@ -126,7 +135,12 @@ function addHandler(job: Job<Hook>, each: Handler, folder: string): boolean {
   if (!added.includes(true)) return false
   for (const key of ignored) {
     const at = key === 'matcher' ? [...field.slice(0, 3), key] : [...field, key]
-    degrade(at, `hook's ${key} omitted`, `${platform.title} runs this hook without its "${key}".`)
+    degrade(
+      job,
+      at,
+      `hook's ${key} omitted`,
+      `${platform.title} runs this hook without its "${key}".`,
+    )
   }
   return true
 }
@@ -136,7 +150,7 @@ export function adaptClaudeHooks(job: Job<Hook>): undefined {
     addToPlugin(job)
     return
   }
-  const folder = hookFolder(job, job.extension.id)
+  const folder = hookFolder(job.extension.id)
   const written = handlersOf(job).map((each) => addHandler(job, each, folder))
   if (written.includes(true)) addAssets(job, folder)
   else take(job, 'files')

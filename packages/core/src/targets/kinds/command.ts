@@ -1,9 +1,9 @@
 import type { Command, Task } from '../../model/extension.ts'
+import { withThousands } from '../../model/text.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { reportRenamed } from '../invocation-names.ts'
 import { carryIrFields } from '../ir-fields/index.ts'
 import { addFile, isOwnDialect, startJob, take, type Job } from '../job.ts'
-import { count } from '../limits.ts'
 import type { CommandFormat } from '../platform.ts'
 import { findLiveText, renderBody } from '../prompt/body.ts'
 import { composePrompt } from '../prompt/sections.ts'
@@ -40,7 +40,7 @@ function tryCommand(job: Job<CommandLike>, name: string): string | undefined {
   const ownName = format.builtIn?.includes(name) ? `${name}-command` : name
   const content = renderCommand(job, format, ownName)
   if (format.maxLength !== undefined && content.length > format.maxLength) {
-    return `takes ${count(format.maxLength)} characters in a command, and this has ${count(content.length)}`
+    return `takes ${withThousands(format.maxLength)} characters in a command, and this has ${withThousands(content.length)}`
   }
   reportRenamed(job, ownName)
   addFile(job, format.path(ownName), content)

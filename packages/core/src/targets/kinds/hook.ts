@@ -12,7 +12,7 @@ export function adaptHook(job: Job<Hook>): undefined {
     return
   }
   const { id, files = [] } = job.extension
-  const folder = hookFolder(job, id)
+  const folder = hookFolder(id)
   const event = take(job, 'event')!
   const paths = files.map(({ path }) => path)
   const isAdded = addHook(job, {

@@ -3,7 +3,7 @@ import { defined, isData, type Data } from '../../model/data.ts'
 import type { Memory, Package } from '../../model/extension.ts'
 import { report, type Job } from '../job.ts'
 import { waiveFields } from '../leftovers.ts'
-import { bullets, code, codeList, paragraphs, section } from '../syntax/markdown.ts'
+import { bullets, code, codeList, fenced, paragraphs, section } from '../syntax/markdown.ts'
 import type { SkillRequest } from './skill.ts'
 
 const TOPOLOGY: Record<string, string> = {
@@ -46,7 +46,7 @@ function pathList(places: Memory['creates'] = []): string {
   )
 }
 
-const asJson = (data?: Data) => data && `\`\`\`json\n${JSON.stringify(data, null, 2)}\n\`\`\``
+const asJson = (data?: Data) => data && fenced(JSON.stringify(data, null, 2), 'json')
 
 /** Empty for a package that has nothing to tell a model. */
 export function guideTo({ memory = {}, defaultConfig, configSchema }: Package): string {

@@ -15,7 +15,7 @@ import type { SkillRequest } from './skill.ts'
 const NO_KEYS = { keys: {}, strict: true }
 
 /** `*.{ts,js}` as two globs, for the clients that split their list at every comma. */
-export function expandBraces(glob: string): string[] {
+function expandBraces(glob: string): string[] {
   let globs = [glob]
   // Each pass expands one group; the bound keeps a pathological glob from exploding.
   while (globs.length < 256 && globs.some((item) => /\{[^{}]*,[^{}]*\}/.test(item))) {

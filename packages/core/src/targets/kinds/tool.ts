@@ -3,7 +3,15 @@ import type { Tool } from '../../model/extension.ts'
 import { vetOverrides } from '../format.ts'
 import { take, type Job } from '../job.ts'
 import { addInstructions } from '../sharing/instructions.ts'
-import { bullets, code, codeList, oneLine, paragraphs, section } from '../syntax/markdown.ts'
+import {
+  bullets,
+  code,
+  codeList,
+  fenced,
+  oneLine,
+  paragraphs,
+  section,
+} from '../syntax/markdown.ts'
 import type { SkillRequest } from './skill.ts'
 
 function requirement(job: Job<Tool>): string {
@@ -31,13 +39,6 @@ function requirement(job: Job<Tool>): string {
   return paragraphs([opening.trim(), bullets(facts)])
 }
 
-/** Fenced, so that its layout stays and nothing in it is taken for an argument. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}text\n${text}\n${fence}`
-}
-
 export function adaptTool(job: Job<Tool>, name: string): SkillRequest | undefined {
   const text = requirement(job)
   const manual = take(job, 'manPage')
@@ -51,7 +52,8 @@ export function adaptTool(job: Job<Tool>, name: string): SkillRequest | undefine
   const extension = {
     ...job.extension,
     description: `${description} Use before running ${executable}.`.trim(),
-    body: paragraphs([text, section('Manual', manual && fenced(manual))]),
+    // Fenced, so that its layout stays and nothing in it is taken for an argument.
+    body: paragraphs([text, section('Manual', manual && fenced(manual, 'text'))]),
   }
   return {
     job: { ...job, extension },

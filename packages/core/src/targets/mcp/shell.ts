@@ -1,6 +1,6 @@
 // Has `sh` do what a client cannot. A variable's value is only ever expanded inside quotes.
 import type { Connection } from '../../model/extension.ts'
-import { shellWord } from '../automations/shell.ts'
+import { escapeInQuotes, shellWord } from '../syntax/shell.ts'
 import { partsOf, referencesIn } from './references.ts'
 
 function expandingWord(text: string): string {
@@ -8,7 +8,7 @@ function expandingWord(text: string): string {
     if (typeof part === 'string') return shellWord(part)
     // Without braces, a client that expands `${NAME}` itself leaves the script alone.
     if (!part.fallback) return `"$${part.name}"`
-    return `"\${${part.name}:-${part.fallback.replace(/["$`\\]/g, '\\$&')}}"`
+    return `"\${${part.name}:-${escapeInQuotes(part.fallback)}}"`
   })
   return parts.join('') || "''"
 }

@@ -1,6 +1,5 @@
 import type { Agent } from '../../model/extension.ts'
-import { accessOf, mayUse } from '../access/access.ts'
-import { parseToolName } from '../../model/tools.ts'
+import { accessOf, deniedInEffect } from '../access/access.ts'
 import { offer } from '../format.ts'
 import { take, type Job } from '../job.ts'
 import { modelFor } from '../models.ts'
@@ -62,16 +61,13 @@ const SYNTAX: Syntax = {
 function agentFields(job: Job<Agent>, format: Format) {
   const permissionMode = offer(job, format, 'permissionMode', 'permissionMode')
   const access = accessOf(job)
-  const { allowed, denied = [] } = access ?? {}
-  const stillDenied = denied.filter((rule) =>
-    mayUse({ ...access!, denied: [] }, parseToolName(rule).name),
-  )
+  const allowed = access?.allowed
   return {
     name: job.extension.id,
     description: take(job, 'description'),
     // An empty string would mean every tool.
     tools: allowed?.length ? allowed.join(', ') : allowed,
-    disallowedTools: stillDenied.join(', ') || undefined,
+    disallowedTools: (access && deniedInEffect(access).join(', ')) || undefined,
     model: modelFor(job),
     permissionMode,
     effort: offer(job, format, 'effort', 'effort'),

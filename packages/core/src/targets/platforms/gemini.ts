@@ -26,7 +26,7 @@ const TOOLS: Vocabulary = {
 }
 
 /** Gemini CLI splits a tool's name at the first underscore after the prefix. */
-export function geminiServerName(server: string): string {
+function geminiServerName(server: string): string {
   return server.replaceAll('_', '-')
 }
 

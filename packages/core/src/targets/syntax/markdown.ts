@@ -8,9 +8,19 @@ export function oneLine(text: string): string {
     : text
 }
 
+function longestTicks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+}
+
+/** A code block that no line of `text` can end. */
+export function fenced(text: string, language = ''): string {
+  const fence = '`'.repeat(Math.max(3, longestTicks(text) + 1))
+  return `${fence}${language}\n${text}\n${fence}`
+}
+
 /** Inline code that holds `text` exactly, whatever backticks are in it. */
 export function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+  const longest = longestTicks(text)
   const ticks = '`'.repeat(longest + 1)
   return longest === 0 ? `\`${text}\`` : `${ticks} ${text} ${ticks}`
 }

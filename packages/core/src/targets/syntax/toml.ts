@@ -1,6 +1,7 @@
 import type * as Toml from 'smol-toml'
 import { isData, type Data } from '../../model/data.ts'
 import { lazyModule } from '../../model/lazy.ts'
+import { unicodeEscape } from '../../model/text.ts'
 
 const toml = lazyModule<typeof Toml>('smol-toml')
 
@@ -8,9 +9,7 @@ const toml = lazyModule<typeof Toml>('smol-toml')
 function multiline(text: string): string {
   // eslint-disable-next-line no-control-regex -- TOML forbids these characters unescaped
   const escaped = text.replace(/\\|"(?=""|"?$)|[\x00-\x08\x0b-\x1f\x7f]/g, (char) =>
-    char === '\\' || char === '"'
-      ? `\\${char}`
-      : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    char === '\\' || char === '"' ? `\\${char}` : unicodeEscape(char),
   )
   return `"""\n${escaped}"""`
 }

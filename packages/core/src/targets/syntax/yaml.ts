@@ -1,22 +1,17 @@
 // Frontmatter is written by hand because loading a YAML library would double a build's time.
 // Only two forms are used, plain and double-quoted; tests read them back with real parsers.
 import { isData, type Data } from '../../model/data.ts'
+import { unicodeEscape, yamlQuoted } from '../../model/text.ts'
 
 const PLAIN = /^[A-Za-z][\w ,.;/()'+=-]*$/
 /** Words that YAML 1.1 parsers, which some clients use, take for something else. */
 const KEYWORD = /^(?:true|false|null|yes|no|on|off|y|n|e[+-]?\d+)$/i
-/** Left raw by JSON, but a line break or forbidden in YAML. */
-const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g
 
 function scalar(value: unknown): string {
   if (typeof value !== 'string') return JSON.stringify(value ?? null)
   if (PLAIN.test(value) && !KEYWORD.test(value) && !/ $|---/.test(value)) return value
-  return (
-    JSON.stringify(value)
-      .replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      // Some clients end the frontmatter at the first three dashes, wherever they are.
-      .replace(/-(?=--)/g, '\\u002d')
-  )
+  // Some clients end the frontmatter at the first three dashes, wherever they are.
+  return yamlQuoted(value).replace(/-(?=--)/g, unicodeEscape)
 }
 
 function lines(value: unknown): string[] {

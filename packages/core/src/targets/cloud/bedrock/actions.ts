@@ -1,8 +1,8 @@
 import { isData, type Data, type DataPath } from '../../../model/data.ts'
 import type { IrTool } from '../../../model/ir.ts'
-import { report, take, type Job } from '../../job.ts'
+import { degrade, report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
-import { allow, attribute, bedrockName, degrade, logicalId, parameter, ref } from './stack.ts'
+import { allow, attribute, bedrockName, logicalId, parameter, ref } from './stack.ts'
 import { shortened, type Stack } from './stack.ts'
 
 const TYPES: unknown[] = ['string', 'number', 'integer', 'boolean', 'array']

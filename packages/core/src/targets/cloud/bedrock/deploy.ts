@@ -1,11 +1,9 @@
 import { isData, type Data } from '../../../model/data.ts'
-import { shellLine, shellWord } from '../../automations/shell.ts'
-import { bullets, code, oneLine, paragraphs } from '../../syntax/markdown.ts'
+import { bullets, code, fenced, oneLine, paragraphs } from '../../syntax/markdown.ts'
+import { shellLine, shellWord } from '../../syntax/shell.ts'
 
 /** CloudFormation takes a larger template only from S3. */
 const MAX_INLINE_BYTES = 51_200
-
-const fenced = (lines: string[]) => ['```sh', ...lines, '```'].join('\n')
 
 export function deployGuide(name: string, template: Data, text: string): string {
   const parameters = Object.entries(isData(template.Parameters) ? template.Parameters : {}).map(
@@ -41,9 +39,9 @@ export function deployGuide(name: string, template: Data, text: string): string 
   return paragraphs([
     `# Deploy ${name} to AWS Bedrock`,
     'Run this in this folder, in an account that has Bedrock Agents.',
-    fenced([deploy.filter(Boolean).join(' \\\n  ')]),
+    fenced(deploy.filter(Boolean).join(' \\\n  '), 'sh'),
     bullets(described),
     ingestion.length > 0 && 'Then index the knowledge, and again whenever it changes:',
-    ingestion.length > 0 && fenced(upload),
+    ingestion.length > 0 && fenced(upload.join('\n'), 'sh'),
   ])
 }

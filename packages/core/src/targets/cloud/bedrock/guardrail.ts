@@ -1,7 +1,7 @@
 import { isData, type Data } from '../../../model/data.ts'
-import type { Job } from '../../job.ts'
+import { degrade, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
-import { allow, attribute, bedrockName, degrade, type Stack } from './stack.ts'
+import { allow, attribute, bedrockName, type Stack } from './stack.ts'
 
 const MAX_TOPICS = 30
 /** The classic tier's limit. The standard tier allows more, but sends requests across regions. */

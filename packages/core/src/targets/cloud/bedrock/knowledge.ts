@@ -1,8 +1,8 @@
 import type { Data } from '../../../model/data.ts'
 import { OVERFLOW_FILE } from '../../../model/overflow.ts'
-import { addFile, report, take, type Job } from '../../job.ts'
+import { addFile, degrade, report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
-import { allow, arn, attribute, degrade, logicalId, parameter, ref, role } from './stack.ts'
+import { allow, arn, attribute, logicalId, parameter, ref, role } from './stack.ts'
 import { shortened, sub, type Stack } from './stack.ts'
 
 const EMBEDDING_MODEL = sub(

@@ -1,7 +1,7 @@
-import { report, take, type Job } from '../../job.ts'
+import { degrade, report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
 import { cronExpressions, rateExpressions } from './cron.ts'
-import { allow, arn, attribute, degrade, logicalId, parameter, ref, role } from './stack.ts'
+import { allow, arn, attribute, logicalId, parameter, ref, role } from './stack.ts'
 import type { Stack } from './stack.ts'
 
 // An agent answers in a stream that someone must read, which a schedule cannot do itself.

@@ -48,10 +48,6 @@ export function role(service: string, Statement: Data[], source?: Data): Data {
   }
 }
 
-export function degrade(job: Job, field: DataPath, topic: string, message: string) {
-  report(job, { code: 'degraded', field, topic, message })
-}
-
 /** Letters and digits with single separators, and none of the names in `used`, which it joins. */
 export function bedrockName(text: string, used = new Set<string>()): string {
   const base =

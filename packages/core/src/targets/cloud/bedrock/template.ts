@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto'
 import { isData, type Data } from '../../../model/data.ts'
 import { withOverrides } from '../../format.ts'
-import { addFile, type Job } from '../../job.ts'
+import { addFile, degrade, type Job } from '../../job.ts'
 import type { Format } from '../../platform.ts'
 import { toYaml } from '../../syntax/yaml.ts'
 import { deployGuide } from './deploy.ts'
-import { allow, arn, attribute, degrade, parameter, ref, role, sub, type Stack } from './stack.ts'
+import { allow, arn, attribute, parameter, ref, role, sub, type Stack } from './stack.ts'
 
 export const FORMAT: Format = {
   strict: true,

@@ -1,6 +1,6 @@
 import { unique } from '../../../model/data.ts'
-import { shellLine } from '../../automations/shell.ts'
-import { bullets, code, paragraphs } from '../../syntax/markdown.ts'
+import { bullets, code, fenced, paragraphs } from '../../syntax/markdown.ts'
+import { shellLine } from '../../syntax/shell.ts'
 import { PARAMETER } from './text.ts'
 
 const HINTS: [RegExp, string][] = [
@@ -25,6 +25,6 @@ export function deployGuide(name: string, documents: string[]): string {
     names.length > 0 && 'In a copy of this folder, replace each `${{NAME}}` in the JSON files:',
     bullets(names.map(line)),
     'Pack the folder and install it with `atk`, from `@microsoft/m365agentstoolkit-cli`:',
-    ['```sh', ...commands, '```'].join('\n'),
+    fenced(commands.join('\n'), 'sh'),
   ])
 }

@@ -1,6 +1,7 @@
 // A Microsoft 365 app package that holds one declarative agent.
 import { isData } from '../../../model/data.ts'
 import { APP_MANIFEST, filesNamedIn, isPackagePath } from '../../../model/m365.ts'
+import { jsonFile } from '../../../model/text.ts'
 import { vetOverrides } from '../../format.ts'
 import { addFile, take, type Job } from '../../job.ts'
 import type { Format } from '../../platform.ts'
@@ -52,9 +53,7 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
         'it must be a new path inside the package',
       )
   }
-  const texts = [...documents].map(
-    ([path, data]) => [path, `${JSON.stringify(data, null, 2)}\n`] as const,
-  )
+  const texts = [...documents].map(([path, data]) => [path, jsonFile(data)] as const)
 
   const contents = new Map<string, string | Uint8Array>()
   for (const [role, icon] of Object.entries(icons())) {

@@ -1,6 +1,6 @@
 // Embedded knowledge: ten files of 1 MB, as Office documents, PDF or plain text.
-import { isUtf8 } from 'node:buffer'
 import type { Asset } from '../../../model/extension.ts'
+import { isPlainText } from '../../../model/text.ts'
 import { report, take, type Job } from '../../job.ts'
 import { bullets, code, oneLine, section } from '../../syntax/markdown.ts'
 import type { CloudAgent } from '../platform.ts'
@@ -68,7 +68,7 @@ export function embed(job: Job, first: Embedded[], files: Asset[]): Embedded[] {
   const byPath = new Map<string, Embedded>()
   for (const { path: original, content } of files) {
     const path = embeddedPath(original)
-    if (!ACCEPTED.test(original) && (!isUtf8(content) || content.includes(0)))
+    if (!ACCEPTED.test(original) && !isPlainText(content))
       omit(original, 'only text, PDF and Office documents can be embedded')
     else if (content.length > MAX_BYTES) omit(original, 'an embedded file can have 1 MB')
     else if (byPath.has(path) || first.some((file) => file.path === path))

@@ -1,7 +1,7 @@
 // Microsoft 365 reads `[[key]]` as a translation and its toolkit `${{NAME}}` as a variable.
 import type { DataPath } from '../../../model/data.ts'
+import { withThousands } from '../../../model/text.ts'
 import { isOwnDialect, report, type Job } from '../../job.ts'
-import { count } from '../../limits.ts'
 
 export const PARAMETER = /\$\{\{ *([A-Za-z_]\w*) *\}\}/g
 
@@ -49,7 +49,7 @@ export function clipAndReport(job: Job, field: string, text: string, max: number
       code: 'degraded',
       field: [field],
       topic: `${field} shortened`,
-      message: `${job.platform.title} allows ${count(max)} characters for the ${field}, so it is shortened.`,
+      message: `${job.platform.title} allows ${withThousands(max)} characters for the ${field}, so it is shortened.`,
     })
   }
   return clip(text, max)

@@ -1,6 +1,6 @@
 import { unique, type Data } from '../../../model/data.ts'
-import { shellWord } from '../../automations/shell.ts'
-import { codeList, paragraphs } from '../../syntax/markdown.ts'
+import { codeList, fenced, paragraphs } from '../../syntax/markdown.ts'
+import { shellWord } from '../../syntax/shell.ts'
 
 const SETUP = String.raw`set -eu
 DIALOGFLOW_HOST="$LOCATION-dialogflow.googleapis.com"
@@ -40,8 +40,6 @@ printf '%s\n' "$jobs" | while IFS= read -r job; do
     call POST "https://cloudscheduler.googleapis.com/v1/projects/$PROJECT/locations/$SCHEDULER_LOCATION/jobs"
 done`
 
-const fenced = (...parts: string[]) => ['```sh', ...parts.filter(Boolean), '```'].join('\n')
-
 function parametersIn(resources: Data[]): string[] {
   return [...JSON.stringify(resources).matchAll(/@@([A-Z0-9_]+)@@/g)].map(([, name]) => name!)
 }
@@ -61,12 +59,12 @@ export function deployText(name: string, tools: Data[], jobs: Data[], hasFiles: 
     hasFiles &&
       '`BUCKET` is a Cloud Storage bucket of yours, and `DATA_STORE` the id for a new data store, in a location that has data stores.',
     'Then start a new shell in this folder, and run:',
-    fenced(SETUP, hasFiles ? store(name) : '', AGENT),
+    fenced([SETUP, ...(hasFiles ? [store(name)] : []), AGENT].join('\n'), 'sh'),
     jobs.length > 0 &&
       paragraphs([
         '## Schedules',
         'Nothing runs on a schedule until you take this step, in the same shell. Export `SCHEDULER_LOCATION` (a region) and `SERVICE_ACCOUNT` (the address of one with `roles/dialogflow.client`).',
-        fenced(JOBS),
+        fenced(JOBS, 'sh'),
       ]),
   ])
 }

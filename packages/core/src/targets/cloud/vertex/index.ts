@@ -1,6 +1,7 @@
 // A Dialogflow CX agent with one playbook. Each file holds request bodies of the REST API.
 import { defined, isData, type Data } from '../../../model/data.ts'
 import { didYouMean } from '../../../model/names.ts'
+import { jsonFile } from '../../../model/text.ts'
 import {
   agentResource,
   FILES_STORE,
@@ -77,8 +78,7 @@ function reportReferences(job: Job, text: string) {
 }
 
 function emitAgent(job: Job<CloudAgent>, name: string) {
-  const write = (file: string, data: unknown) =>
-    addFile(job, `${name}/${file}`, `${JSON.stringify(data, null, 2)}\n`)
+  const write = (file: string, data: unknown) => addFile(job, `${name}/${file}`, jsonFile(data))
   vetOverrides(job, FORMAT)
   const goal = take(job, 'description') || name
   const agent = agentResource(

@@ -2,19 +2,11 @@ import { cronProblem } from '../../../model/cron.ts'
 import type { Data } from '../../../model/data.ts'
 import type { IrTrigger } from '../../../model/ir.ts'
 import { jobResource } from '../../../model/vertex.ts'
+import { NICKNAMES } from '../../automations/crontab.ts'
 import { report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
 
 const MINUTES: Record<string, number> = { m: 1, h: 60, d: 1440 }
-const NICKNAMES: Record<string, string> = {
-  '@hourly': '0 * * * *',
-  '@daily': '0 0 * * *',
-  '@midnight': '0 0 * * *',
-  '@weekly': '0 0 * * 0',
-  '@monthly': '0 0 1 * *',
-  '@yearly': '0 0 1 1 *',
-  '@annually': '0 0 1 1 *',
-}
 
 /** Only an interval that divides the hour or the day is a crontab line. */
 function intervalCron(every: string): string | undefined {

@@ -2,9 +2,9 @@
 import { defaultVariables } from '../../../model/behavior-inputs.ts'
 import { interpreterOf } from '../../../model/behavior-scripts.ts'
 import type { Behavior, BehaviorAction, BehaviorEvent } from '../../../model/extension.ts'
-import { shellLine, shellWord } from '../../automations/shell.ts'
 import { report, type Job } from '../../job.ts'
 import { oneLine } from '../../syntax/markdown.ts'
+import { shellLine, shellWord } from '../../syntax/shell.ts'
 
 const LOGS = '.agentmill/logs'
 

@@ -3,10 +3,10 @@ import { inputVariable } from '../../../model/behavior-inputs.ts'
 import { interpreterOf, scriptsOf } from '../../../model/behavior-scripts.ts'
 import { isData, type Data } from '../../../model/data.ts'
 import type { Behavior } from '../../../model/extension.ts'
-import { shellLine, shellWord } from '../../automations/shell.ts'
 import { take, type Job } from '../../job.ts'
 import { composePrompt, parameterLine } from '../../prompt/sections.ts'
 import { bullets, code, codeList, paragraphs, section } from '../../syntax/markdown.ts'
+import { shellLine, shellWord } from '../../syntax/shell.ts'
 
 function inWords(value: unknown): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no'

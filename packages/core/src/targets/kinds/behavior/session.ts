@@ -1,12 +1,13 @@
 // The events of an agent's session, which become the client's own hooks.
 import type { Behavior, BehaviorAction, BehaviorEvent } from '../../../model/extension.ts'
+import { escapeRegExp } from '../../../model/text.ts'
 import { KNOWN_TOOLS, parseToolName } from '../../../model/tools.ts'
-import { shellLine } from '../../automations/shell.ts'
 import { HOOK_CLIENTS } from '../../hooks/clients.ts'
 import { addHook, hookFolder, type HookSpec } from '../../hooks/index.ts'
 import { addAssets, addFile, report, type Job } from '../../job.ts'
 import { addInstructions } from '../../sharing/instructions.ts'
 import { code, paragraphs } from '../../syntax/markdown.ts'
+import { shellLine } from '../../syntax/shell.ts'
 import {
   activation,
   eventVariables,
@@ -43,7 +44,7 @@ function selector({ event, action: { tool, filter } }: Subscription) {
   const { name, pattern, server, serverTool } = parseToolName(tool)
   const known = KNOWN_TOOLS.find((each) => each.toLowerCase() === name.toLowerCase())
   if (server) {
-    const start = `mcp__${server}__${serverTool ?? ''}`.replace(/[^\w-]/g, '\\$&')
+    const start = escapeRegExp(`mcp__${server}__${serverTool ?? ''}`)
     return { event: 'post-tool', tool: `^${start}${serverTool ? '$' : ''}` } as const
   }
   if (known === 'Bash' && pattern) return { event: 'post-bash' as const, filter: [pattern] }
@@ -84,7 +85,7 @@ function tellByHook(job: Job<Behavior>, subscription: Subscription, skill: strin
     return false
   const command = printCommand(requestOf(extension, subscription, skill))
   if (subscription.action.action === 'notify') return hook(job, subscription, command, true)
-  const file = `${hookFolder(job, `behavior.${extension.id}.prompt`)}/prompt.md`
+  const file = `${hookFolder(`behavior.${extension.id}.prompt`)}/prompt.md`
   const isHooked = hook(job, subscription, `${command} && ${shellLine(['cat', file])}`, true)
   if (isHooked) addFile(job, file, standalonePrompt(job))
   return isHooked
@@ -116,7 +117,7 @@ function runByHook(job: Job<Behavior>, subscription: Subscription): boolean {
   const { event, action } = subscription
   if (!action.script)
     return hook(job, subscription, logCommand(extension, messageOf(extension, event, action)))
-  const folder = hookFolder(job, `behavior.${extension.id}`)
+  const folder = hookFolder(`behavior.${extension.id}`)
   const isHooked = hook(job, subscription, scriptCommand(extension, folder, action.script))
   if (isHooked) addAssets(job, folder)
   return isHooked

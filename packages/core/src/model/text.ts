@@ -1,0 +1,51 @@
+// From a file's bytes to its text, however an editor or a Windows tool saved it.
+import type * as Jsonc from 'jsonc-parser'
+import { lazyModule } from './lazy.ts'
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
+
+const SAMPLE_BYTES = 512
+
+const jsonc = lazyModule<typeof Jsonc>('jsonc-parser')
+
+export function encodingOf(bytes: Uint8Array): Encoding {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
+  // Without a mark, UTF-16 shows as a zero on the same side of every ASCII character.
+  const sample = bytes.subarray(0, SAMPLE_BYTES)
+  if (!sample.includes(0)) return 'utf-8'
+  const even = sample.filter((byte, index) => byte === 0 && index % 2 === 0).length
+  const odd = sample.filter((byte, index) => byte === 0 && index % 2 === 1).length
+  const isPlain = (most: number, other: number) => most > sample.length / 8 && most > other * 8
+  if (isPlain(odd, even)) return 'utf-16le'
+  return isPlain(even, odd) ? 'utf-16be' : 'utf-8'
+}
+
+/** Without a byte order mark. Invalid bytes become U+FFFD: ask `encodingProblem` about them. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes)
+}
+
+/** With `\n` for every line end, as the model has all text. */
+export function withLf(text: string): string {
+  return text.replace(/\r\n?/g, '\n')
+}
+
+/** Whether a text opens as a JSON object does, perhaps under a comment. */
+export const OPENS_AS_JSON = /^\s*(?:\{|\/[/*])/
+
+/** For a glance at JSON that may have comments and trailing commas. `undefined` if it is broken. */
+export function glanceAtJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    const errors: Jsonc.ParseError[] = []
+    try {
+      const data: unknown = jsonc().parse(text, errors, { allowTrailingComma: true })
+      return errors.length === 0 ? data : undefined
+    } catch {
+      // It nests too deep for the parser.
+      return undefined
+    }
+  }
+}
