@@ -1,7 +1,9 @@
 // Mistakes of spelling and quoting, found by walking a value beside its schema.
-import { isData, type Data, type DataPath } from '../model/data.ts'
+import { groupBy, isData, type Data, type DataPath } from '../model/data.ts'
 import type { Block, Finding, Range } from '../model/document.ts'
+import { memoizedWeakly } from '../model/lazy.ts'
 import { nearest } from '../model/names.ts'
+import { foldKey } from './keys.ts'
 
 export interface Shape {
   type?: string
@@ -11,7 +13,8 @@ export interface Shape {
   properties?: Record<string, Shape>
 }
 
-const fold = (word: string) => word.toLowerCase().replace(/[-_ ]/g, '')
+/** By folded key. */
+const spellingsIn = memoizedWeakly((data: Data) => groupBy(Object.keys(data), foldKey))
 
 /** The block's data as it was meant, the slips in it, and where each value was typed. */
 export function correctSlips(text: string, block: Block, root: Shape) {
@@ -51,7 +54,7 @@ export function correctSlips(text: string, block: Block, root: Shape) {
       retype(value, 'a whole number, not a string')
       return Number(value)
     }
-    const word = shape.enum?.find((each) => fold(each) === fold(value))
+    const word = shape.enum?.find((each) => foldKey(each) === foldKey(value))
     if (!word || word === value) return value
     const message = `"${value}" is spelt "${word}".`
     slips.push({ range, message, severity: 'warning', fix: respell(range, word) })
@@ -60,10 +63,10 @@ export function correctSlips(text: string, block: Block, root: Shape) {
 
   /** The standard spelling of a key, where it is clear and not taken. */
   function keyOf(key: string, data: Data, known: string[], range: Range, isRoot: boolean): string {
-    const standard = known.find((each) => fold(each) === fold(key))
+    const standard = known.find((each) => foldKey(each) === foldKey(key))
     if (standard === key) return key
     if (standard) {
-      const isAlone = Object.keys(data).every((each) => each === key || fold(each) !== fold(key))
+      const isAlone = spellingsIn(data).get(foldKey(key))!.length === 1
       const slip: Finding = isAlone
         ? { range, message: `"${key}" is spelt "${standard}".`, fix: respell(range, standard) }
         : { range, message: `"${key}" is a second spelling of "${standard}". Keep only one.` }

@@ -11,11 +11,12 @@ export function unquotedCommandKeys(text: string, block: Block): Finding[] {
   const paths = Array.isArray(commands)
     ? commands.flatMap((command, index) => keyPaths(command, ['commands', index]))
     : keyPaths(commands, ['commands'])
+  const reported = new Set(block.problems.map(({ range }) => range.start))
   return paths.flatMap((path): Finding[] => {
     const range = block.locate(path)?.key
     const key = String(path.at(-1))
     if (!range || !/[{}]/.test(key) || text.slice(range.start, range.end) !== key) return []
-    if (block.problems.some((problem) => problem.range.start === range.start)) return []
+    if (reported.has(range.start)) return []
     const message = 'AIOX requires quotes around a command with braces. Quote this key.'
     const quoted = key.includes("'") ? quote(key, 'yaml') : `'${key}'`
     return [{ range, message, severity: 'warning', fix: [{ ...range, text: quoted }] }]

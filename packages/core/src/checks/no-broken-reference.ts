@@ -4,7 +4,7 @@ import { codeFinder } from '../model/code-ranges.ts'
 import { isData, type DataPath } from '../model/data.ts'
 import type { Finding } from '../model/document.ts'
 import type { Agent, Team } from '../model/extension.ts'
-import { didYouMean, nearest } from '../model/names.ts'
+import { askIfMeant, speller } from '../model/names.ts'
 import type { Source } from '../model/source.ts'
 import { fieldRange, respell, wordRange } from './ranges.ts'
 
@@ -18,60 +18,57 @@ function unknownName(
   source: Source,
   field: DataPath,
   name: string,
-  known: string[],
   problem: string,
+  meant?: string,
 ) {
   const range = wordRange(source, field, name)
-  const suggestions = respell(source.document, range, name, nearest(name, known))
-  return { range, message: `${problem}${didYouMean(name, known)}`, suggestions }
+  const suggestions = respell(source.document, range, name, meant)
+  return { range, message: problem + askIfMeant(meant), suggestions }
 }
 
-function missingAgent(source: Source, project: ProjectIndex, field: DataPath, name: string) {
-  if (project.find('agent', name.replace(/^[\w-]+:/, '')).length > 0) return []
-  const problem = `No agent is called "${name}". Add agents/${name}.md, or correct the name.`
-  return [unknownName(source, field, name, project.names('agent'), problem)]
+function missingAgents(source: Source, project: ProjectIndex, named: [string, DataPath][]) {
+  const spell = speller(() => project.names('agent'))
+  return named.flatMap(([name, field]) => {
+    if (project.find('agent', name.replace(/^[\w-]+:/, '')).length > 0) return []
+    const problem = `No agent is called "${name}". Add agents/${name}.md, or correct the name.`
+    return [unknownName(source, field, name, problem, spell(name))]
+  })
 }
 
 function inTeam(source: Source, team: Team, project: ProjectIndex): Finding[] {
-  const members = team.members.map(({ agent }) => agent)
+  const members = new Set(team.members.map(({ agent }) => agent))
+  const spell = speller(() => [...members])
   const strangers = (team.handoffs ?? []).flatMap((handoff, index) =>
-    (['from', 'to'] as const)
-      .filter((end) => !members.includes(handoff[end]))
-      .map((end) => {
-        const problem = `"${handoff[end]}" is not a member of this team. Add it to "agents", or correct the name.`
-        return unknownName(source, ['handoffs', index, end], handoff[end], members, problem)
-      }),
+    (['from', 'to'] as const).flatMap((end) => {
+      const name = handoff[end]
+      if (members.has(name)) return []
+      const problem = `"${name}" is not a member of this team. Add it to "agents", or correct the name.`
+      return [unknownName(source, ['handoffs', index, end], name, problem, spell(name))]
+    }),
   )
-  const missing = members.flatMap((name, index) =>
-    name === '*' ? [] : missingAgent(source, project, ['members', index, 'agent'], name),
+  const named = team.members.flatMap(({ agent }, index): [string, DataPath][] =>
+    agent === '*' ? [] : [[agent, ['members', index, 'agent']]],
   )
-  return [...missing, ...strangers]
+  return [...missingAgents(source, project, named), ...strangers]
 }
 
 function inAgent(source: Source, agent: Agent, project: ProjectIndex): Finding[] {
   const handoffs: unknown[] = Array.isArray(agent.native?.handoffs) ? agent.native.handoffs : []
-  const toNobody = handoffs.flatMap((handoff, index) => {
+  const named = handoffs.flatMap((handoff, index): [string, DataPath][] => {
     const name = isData(handoff) ? handoff.agent : undefined
     // Copilot also takes a display name here, which the index does not hold.
     if (typeof name !== 'string' || !/^[a-z0-9-]+$/.test(name) || COPILOT_MODES.includes(name))
       return []
-    return missingAgent(source, project, ['native', 'handoffs', index, 'agent'], name)
+    return [[name, ['native', 'handoffs', index, 'agent']]]
   })
+  const spell = speller(() => project.names('skill'))
   // A skill may be installed from elsewhere, so only a near miss is surely wrong.
-  const misspelt = (agent.skills ?? [])
-    .filter(
-      (name) => project.find('skill', name).length === 0 && nearest(name, project.names('skill')),
-    )
-    .map((name) =>
-      unknownName(
-        source,
-        ['skills'],
-        name,
-        project.names('skill'),
-        `No skill is called "${name}".`,
-      ),
-    )
-  return [...toNobody, ...misspelt]
+  const misspelt = (agent.skills ?? []).flatMap((name) => {
+    const meant = project.find('skill', name).length === 0 && spell(name)
+    const problem = `No skill is called "${name}".`
+    return meant ? [unknownName(source, ['skills'], name, problem, meant)] : []
+  })
+  return [...missingAgents(source, project, named), ...misspelt]
 }
 
 function decoded(target: string): string {

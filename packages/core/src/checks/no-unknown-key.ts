@@ -1,5 +1,6 @@
 import { replaceWord } from '../document/field-edits.ts'
 import type { Check } from '../model/check.ts'
+import { groupBy } from '../model/data.ts'
 import type { Finding } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import type { Source } from '../model/source.ts'
@@ -59,9 +60,10 @@ function report(
 
 function misspelt(source: Source): Finding[] {
   const slips = slipsIn(source)
+  const byMeaning = groupBy(slips, ({ meant }) => meant)
   return slips.flatMap(({ typed, meant, isCertain }) => {
     const message = `"${typed}" is ignored${consequence(source.placement.kind, meant)}. Did you mean "${meant}"?`
-    const hasRival = slips.some((other) => other.meant === meant && other.typed !== typed)
+    const hasRival = byMeaning.get(meant)!.length > 1
     return report(source, typed, message, { meant, isCertain: isCertain && !hasRival })
   })
 }

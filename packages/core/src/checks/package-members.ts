@@ -2,8 +2,8 @@ import type { Check, ProjectIndex } from '../model/check.ts'
 import { groupBy, isData, unique } from '../model/data.ts'
 import type { Finding } from '../model/document.ts'
 import { isPackage, type Kind } from '../model/extension.ts'
-import { memoized } from '../model/lazy.ts'
-import { didYouMean } from '../model/names.ts'
+import { memoized, memoizedWeakly } from '../model/lazy.ts'
+import { askIfMeant, speller } from '../model/names.ts'
 import { foldersAbove, nameOf, PLUGIN_MANIFEST } from '../model/paths.ts'
 import { firstLine, type Source } from '../model/source.ts'
 
@@ -25,12 +25,12 @@ function groupByFolder(project: ProjectIndex, kind: Kind) {
 }
 
 /** Made once, or each package would go through the names of all packages. */
-const grouped = new WeakMap<ProjectIndex, (kind: Kind) => ReturnType<typeof groupByFolder>>()
+const grouped = memoizedWeakly((project: ProjectIndex) =>
+  memoized((kind: Kind) => groupByFolder(project, kind)),
+)
 
 function namesIn(project: ProjectIndex, kind: Kind, folder: string): string[] {
-  const byFolder = grouped.get(project) ?? memoized((each: Kind) => groupByFolder(project, each))
-  grouped.set(project, byFolder)
-  return (byFolder(kind).get(folder) ?? []).map(({ name }) => name)
+  return (grouped(project)(kind).get(folder) ?? []).map(({ name }) => name)
 }
 
 function drift({ document, placement }: Source, kind: Kind, project: ProjectIndex): Finding[] {
@@ -46,10 +46,11 @@ function drift({ document, placement }: Source, kind: Kind, project: ProjectInde
   const pathsOf = (name: string) =>
     project.find(kind, name).flatMap(({ path }) => (path.startsWith(inside) ? [path] : []))
   const own = placement.folder ? namesIn(project, kind, placement.folder) : project.names(kind)
+  const spell = speller(() => own)
   const ids = list.map(idOf)
   const missing = ids.flatMap((id, index) => {
     if (!id || pathsOf(id).length > 0) return []
-    const advice = didYouMean(id, own) || ' Add it, or remove it from the list.'
+    const advice = askIfMeant(spell(id)) || ' Add it, or remove it from the list.'
     const range = block.locate([...at, index])?.value ?? firstLine(document)
     return [{ range, message: `This package has no ${kind} called "${id}".${advice}` }]
   })

@@ -1,16 +1,21 @@
+import { linesOf } from '../document/lines.ts'
 import type { Position } from '../model/diagnostic.ts'
 import type { DataPath } from '../model/data.ts'
 import type { Document, Range, Suggestion } from '../model/document.ts'
+import { memoizedWeakly } from '../model/lazy.ts'
 import type { Source } from '../model/source.ts'
 
+/** In characters, for one source. Thousands of findings in one long list would each search it. */
+const SEARCH_BUDGET = 20_000_000
+
+const lines = memoizedWeakly(({ text }: Document) => [...linesOf(text)])
+const searched = new WeakMap<Source, number>()
+
 /** From a position to the end of its line. */
-export function restOfLine({ text }: Document, { line, column }: Position): Range {
-  let start = 0
-  for (let current = 1; current < line; current++) start = text.indexOf('\n', start) + 1
-  start += column - 1
-  const lineEnd = /\r|\n|$/g
-  lineEnd.lastIndex = start
-  return { start, end: lineEnd.exec(text)?.index ?? text.length }
+export function restOfLine(document: Document, { line, column }: Position): Range {
+  const { length } = document.text
+  const { start = length, end = length } = lines(document)[line - 1] ?? {}
+  return { start: Math.min(start + column - 1, end), end }
 }
 
 /** The line on which a field of the model was written. */
@@ -18,19 +23,20 @@ export function fieldRange({ document, extension }: Source, field: DataPath): Ra
   return restOfLine(document, extension?.origin.locate(field) ?? { line: 1, column: 1 })
 }
 
-/** Where `word` stands in a field: its first whole occurrence after the key. */
+/** Where `word` stands in a field: its first whole occurrence after the key. Or else the key's line. */
 export function wordRange(source: Source, field: DataPath, word: string): Range {
-  const { text, bodyStart, block } = source.document
   const line = fieldRange(source, field)
-  const limit = block?.range.end ?? bodyStart
+  const spent = searched.get(source) ?? 0
+  if (word === '' || spent > SEARCH_BUDGET) return line
+  const { text, bodyStart, block } = source.document
+  const rest = text.slice(line.start, block?.range.end ?? bodyStart)
   const isWordPart = (char = '') => /[\w-]/.test(char)
-  let start = text.indexOf(word, line.start)
-  while (start >= 0 && start < limit && word !== '') {
-    const end = start + word.length
-    if (!isWordPart(text[start - 1]) && !isWordPart(text[end])) return { start, end }
-    start = text.indexOf(word, end)
+  let at = rest.indexOf(word)
+  while (at >= 0 && (isWordPart(rest[at - 1]) || isWordPart(rest[at + word.length]))) {
+    at = rest.indexOf(word, at + word.length)
   }
-  return line
+  searched.set(source, spent + (at < 0 ? rest.length : at))
+  return at < 0 ? line : { start: line.start + at, end: line.start + at + word.length }
 }
 
 /** Offers `replacement` for `word`, if `range` holds exactly that. */

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Check } from '../model/check.ts'
+import { compareText, isData, type Data } from '../model/data.ts'
 import type { Document, Finding, Range } from '../model/document.ts'
 import { firstLine, type Header } from '../model/source.ts'
 
@@ -22,38 +22,47 @@ export const teamSize: Check = {
     if (!Array.isArray(written) || written.length !== members.length) return []
 
     const findings: Finding[] = []
-    const seen = new Map<string, number[]>()
+    const firstRoles = new Map<string, string | undefined>()
+    const entries = new Set<string>()
     const whole = header.locate(['agents'])?.key ?? firstLine(document)
     for (const [index, { agent, role }] of members.entries()) {
       if (!agent) continue
-      const earlier = seen.get(agent)
-      if (!earlier) {
-        seen.set(agent, [index])
+      const entry = inKeyOrder(written[index])
+      const isCopy = entries.has(entry)
+      entries.add(entry)
+      if (!firstRoles.has(agent)) {
+        firstRoles.set(agent, role)
         continue
       }
       const range = header.locate(['agents', index, 'agent'])?.value ?? whole
-      if (earlier.some((other) => isDeepStrictEqual(written[other], written[index]))) {
+      if (isCopy) {
         const message = `"${agent}" is listed twice. Remove this entry.`
         findings.push({ range, message, severity: 'warning', ...removal(document, header, index) })
         continue
       }
-      const firstRole = members[earlier[0]!]!.role
+      const firstRole = firstRoles.get(agent)
       const how =
         role && firstRole && role !== firstRole
           ? `as ${firstRole} and as ${role}`
           : 'with different details'
       const message = `"${agent}" is listed twice, ${how}. Merge the entries into one.`
       findings.push({ range, message, severity: 'warning' })
-      earlier.push(index)
     }
 
-    const size = seen.size + members.filter(({ agent }) => !agent).length
+    const size = firstRoles.size + members.filter(({ agent }) => !agent).length
     if (size >= FEWEST && size <= MOST) return findings
     const advice =
       size < FEWEST ? `Add ${FEWEST - size}` : `Remove ${size - MOST}, or split the team`
     const message = `A team needs ${FEWEST} to ${MOST} distinct agents, and this one has ${size}. ${advice}.`
     return [{ range: whole, message }, ...findings]
   },
+}
+
+function inKeyOrder(entry: unknown): string {
+  const sorted = (data: Data) => Object.entries(data).sort(([a], [b]) => compareText(a, b))
+  return JSON.stringify(entry, (_, value: unknown) =>
+    isData(value) ? Object.fromEntries(sorted(value)) : value,
+  )
 }
 
 /** Only a suggestion where a comment or an anchor would go with the entry. */
@@ -73,7 +82,7 @@ function removal({ text, block }: Document, { locate }: Header, index: number): 
   const removed = text.slice(range.start, range.end)
   const losesMore =
     block?.syntax === 'json'
-      ? removed.replace(/"(?:[^"\\]|\\.)*"/g, '').includes('/')
+      ? removed.replace(/"(?:[^"\\]|\\.)*"?/g, '').includes('/')
       : /\s#|[\s,[{]&\S/.test(removed)
   const edits = [{ ...range, text: '' }]
   return losesMore ? { suggestions: [{ description: 'Remove this entry', edits }] } : { fix: edits }

@@ -1,6 +1,6 @@
 import type { Check } from '../model/check.ts'
 import type { Finding } from '../model/document.ts'
-import { didYouMean, nearest } from '../model/names.ts'
+import { askIfMeant, speller } from '../model/names.ts'
 import { fieldRange, respell, wordRange } from './ranges.ts'
 
 const PLACEHOLDER = /\{\{ *([A-Za-z_][\w-]*)(?:\.[\w.]+)? *\}\}/g
@@ -20,7 +20,7 @@ export const validVariables: Check = {
     if (!extension.variables || body === '') return []
     const declared = extension.variables.map(({ name }) => name)
     const whole = context.compose(source)?.text ?? body
-    const words = new Set(whole.match(/(?<=[{$<[#] *|\{\{#\w+ )[\w-]+/g))
+    const words = new Set(whole.match(/(?=[\w-])(?<=[{$<[#] *|\{\{#\w+ )[\w-]+/g))
     const unused = declared
       .filter((name) => !words.has(name))
       .map((name): Finding => ({
@@ -28,16 +28,17 @@ export const validVariables: Check = {
         message: `The variable "${name}" is never used. Write {{${name}}} where it belongs, or remove it.`,
       }))
     const reported = new Set([...declared, 'this', 'else'])
+    const spell = speller(() => declared)
     const hasScopes = SCOPED_BLOCK.test(body)
     const undeclared = [...body.matchAll(PLACEHOLDER)].flatMap((match): Finding[] => {
       const name = match[1]!
       if (reported.has(name)) return []
       reported.add(name)
-      const meant = nearest(name, declared)
+      const meant = spell(name)
       if (hasScopes && !meant) return []
       const { start } = fieldRange(source, ['body', match.index + match[0].indexOf(name)])
       const range = { start, end: start + name.length }
-      const message = `"${name}" is not among the variables.${didYouMean(name, declared) || ' Declare it.'}`
+      const message = `"${name}" is not among the variables.${askIfMeant(meant) || ' Declare it.'}`
       return [{ range, message, suggestions: respell(document, range, name, meant) }]
     })
     return [...unused, ...undeclared]

@@ -1,5 +1,5 @@
 // Carries out the directives of a body and of the fragments that it includes.
-import { didYouMean } from '../model/names.ts'
+import { askIfMeant, didYouMean, speller } from '../model/names.ts'
 import type { Condition, Passage } from '../model/passages.ts'
 import { grouped, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { narrow, readTargets, type TargetNames } from './conditions.ts'
@@ -61,6 +61,7 @@ function indented(text: string, indent: string, startsLine: boolean): string {
 export function expand<B extends Body>(main: B, { values, targets, open }: Surroundings<B>) {
   const runs: Run[] = []
   const problems = new Map<string, Problem<B>>()
+  const spellValue = speller(() => Object.keys(values))
   // Directives count as well: fragments that hold nothing else can multiply too.
   let length = main.text.length
   let isStopped = false
@@ -128,7 +129,7 @@ export function expand<B extends Body>(main: B, { values, targets, open }: Surro
   function value(frame: Frame<B>, { argument: name, offset }: Directive) {
     if (name === '') return 'Name the value here, as the option "define" does.'
     if (!Object.hasOwn(values, name)) {
-      const advice = didYouMean(name, Object.keys(values)) || ' Add it to the option "define".'
+      const advice = askIfMeant(spellValue(name)) || ' Add it to the option "define".'
       return `There is no value "${name}".${advice}`
     }
     add(frame, offset, values[name]!, false)

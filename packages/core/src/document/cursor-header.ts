@@ -6,7 +6,7 @@ import { linesOf, trimmedEnd } from './lines.ts'
 
 const LITERAL_FIELD = /^(description|globs):[ \t]+(?=[^ \t])/
 const STRING_SYNTAX = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][+-]?)(?:[ \t]+#.*)?$/
-const LIST_SYNTAX = /^\[(?:.*\](?:[ \t]+#.*)?)?$/
+const LIST_SYNTAX = /^\[(?:.*\](?:[ \t]+#.*)?)?$/s
 
 /**
  * Cursor takes the rest of a `description` or `globs` line as it is, so `globs: *.ts,*.js` is right

@@ -1,7 +1,7 @@
 import type * as Jsonc from 'jsonc-parser'
 import type { Finding, Range, TextEdit } from '../model/document.ts'
 import { lazyModule } from '../model/lazy.ts'
-import { duplicateKey } from './duplicates.ts'
+import { withoutDuplicates } from './duplicates.ts'
 import { MAX_NESTING_DEPTH, tooDeep } from './limits.ts'
 import {
   error,
@@ -93,20 +93,14 @@ export function readJson(text: string, block: Range, allowsComments: boolean): R
     const { type, children = [] } = node
     if (type === 'array') return listNode(children.map(convert), rangeOf(node))
     if (type !== 'object') return { data: node.value, value: rangeOf(node) }
-    const entries = new Map<string, Node>()
-    let previousEnd = 0
-    for (const property of children) {
+    const written = children.map((property): [string, Node] => {
       const [key, value] = property.children as [Jsonc.Node, Jsonc.Node]
-      const name = key.value as string
-      const entry = { ...convert(value), key: rangeOf(key) }
-      const first = entries.get(name)
-      if (first) {
-        const removal = { start: previousEnd, end: entry.value.end, text: '' }
-        const holdsComment = /\/[/*]/.test(text.slice(removal.start, removal.end))
-        problems.push(duplicateKey(name, first, entry, holdsComment ? undefined : removal))
-      } else entries.set(name, entry)
-      previousEnd = entry.value.end
-    }
+      return [key.value as string, { ...convert(value), key: rangeOf(key) }]
+    })
+    const entries = withoutDuplicates(written, problems, (entry, previous) => {
+      const removal = { start: previous.value.end, end: entry.value.end, text: '' }
+      return /\/[/*]/.test(text.slice(removal.start, removal.end)) ? undefined : removal
+    })
     return mappingNode(entries, rangeOf(node))
   }
   const root = convert(tree!)

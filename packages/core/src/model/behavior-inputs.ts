@@ -8,7 +8,7 @@ export function inputVariable(name: string): string {
 /** Why `text` is no value for the input, completing "It …". */
 export function inputProblem({ type, values }: BehaviorInput, text: string): string | undefined {
   if (values) return values.includes(text) ? undefined : `must be one of ${values.join(', ')}`
-  if (type === 'number' && !/^-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(text))
+  if (type === 'number' && !/^-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text))
     return 'must be a number'
   if (type === 'boolean' && text !== 'true' && text !== 'false') return 'must be true or false'
   if (type === 'path' && text === '') return 'must be a path'

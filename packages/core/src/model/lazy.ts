@@ -20,3 +20,12 @@ export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
     return value as V
   }
 }
+
+/** Keeps each result for as long as its key lives. */
+export function memoizedWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key)!
+  }
+}

@@ -1,7 +1,12 @@
 import type * as Levenshtein from 'fastest-levenshtein'
-import { lazyModule } from './lazy.ts'
+import { lazyModule, memoized, once } from './lazy.ts'
 
 const levenshtein = lazyModule<typeof Levenshtein>('fastest-levenshtein')
+
+/** Comparing two texts costs the product of their lengths. */
+const LONGEST_NAME = 200
+/** Each misspelt word is compared with every candidate. */
+const MOST_GUESSES = 100
 
 export function isKebabCase(text: string): boolean {
   return /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(text)
@@ -33,14 +38,26 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let best: string | undefined
   let shortest = Math.max(1, Math.floor(word.length / 3)) + 1
   for (const candidate of candidates) {
+    const isLong = Math.min(word.length, candidate.length) > LONGEST_NAME
+    if (isLong || Math.abs(word.length - candidate.length) >= shortest) continue
     const distance = typoDistance(word.toLowerCase(), candidate.toLowerCase())
     if (distance < shortest) [best, shortest] = [candidate, distance]
   }
   return best
 }
 
-/** A sentence to append to a message, with its leading space; empty when nothing is close. */
-export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const match = nearest(word, candidates)
+/** `nearest` for a source that can hold thousands of both. Only the first words get an answer. */
+export function speller(candidates: () => string[]): (word: string) => string | undefined {
+  const known = once(candidates)
+  let guesses = 0
+  return memoized((word) => (guesses++ < MOST_GUESSES ? nearest(word, known()) : undefined))
+}
+
+/** A sentence to append to a message, with its leading space; empty without a match. */
+export function askIfMeant(match: string | undefined): string {
   return match === undefined ? '' : ` Did you mean "${match}"?`
+}
+
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  return askIfMeant(nearest(word, candidates))
 }

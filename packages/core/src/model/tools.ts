@@ -12,7 +12,7 @@ export interface ToolName {
 const RENAMED: Record<string, string> = { Task: 'Agent', MultiEdit: 'Edit' }
 
 export function parseToolName(entry: string): ToolName {
-  const mcp = /^mcp__(.+?)(?:__(.+))?$/.exec(entry)
+  const mcp = /^mcp__(.+?)(?:__(.+))?$/s.exec(entry)
   if (mcp) return { name: 'mcp', server: mcp[1], serverTool: mcp[2] === '*' ? undefined : mcp[2] }
   const [, name = entry, pattern] = /^([^(]+)\((.*)\)$/s.exec(entry) ?? []
   return {

@@ -56,7 +56,7 @@ function authentication(tool: string, auth: IrAuth | undefined): Data | undefine
 function openApiText({ name, description, endpoint = '', parameters }: IrTool): string {
   const [, url = parameter(`${name}_SERVER`), path] =
     /^(https?:\/\/[^/?#]+)([^?#]*)/.exec(endpoint) ?? []
-  const inPath = [...(path ?? '').matchAll(/\{([^}]+)\}/g)].map(([, key]) => ({
+  const inPath = [...(path ?? '').matchAll(/\{([^{}]+)\}/g)].map(([, key]) => ({
     name: key,
     in: 'path',
     required: true,

@@ -1,10 +1,13 @@
+import { positionFinder } from '../document/lines.ts'
 import { isData, type DataPath } from '../model/data.ts'
 import type { Position } from '../model/diagnostic.ts'
 import type { Document } from '../model/document.ts'
 import type { Origin } from '../model/extension.ts'
+import { memoizedWeakly } from '../model/lazy.ts'
 import { canonicalTarget } from '../model/target-ids.ts'
 
 const START: Position = { line: 1, column: 1 }
+const bodyPositions = memoizedWeakly(({ body }: Document) => positionFinder(body))
 
 /** `places` says where each field of the model was written. Nothing is looked up until asked. */
 export function originOf(document: Document, places: Record<string, DataPath | undefined>): Origin {
@@ -53,9 +56,6 @@ function writtenPath(
 function positionInBody(document: Document, offset: number): Position {
   const { body, bodyStart, text } = document
   if (text.length - bodyStart === body.length) return document.positionAt(bodyStart + offset)
-  const lines = body.slice(0, offset).split('\n')
-  return {
-    line: document.positionAt(bodyStart).line + lines.length - 1,
-    column: lines.at(-1)!.length + 1,
-  }
+  const { line, column } = bodyPositions(document)(offset)
+  return { line: document.positionAt(bodyStart).line + line - 1, column }
 }

@@ -1,5 +1,6 @@
 // Renders definitions for the platforms that share one folder: one in a bundle, all in a project.
 import { unlessUnaffected, type Cache } from '../model/cache.ts'
+import { append } from '../model/data.ts'
 import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import type { Extension } from '../model/extension.ts'
 import { aliasesOf } from './aliases.ts'
@@ -123,7 +124,7 @@ export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
 /** A job with an error contributes no files: the client would reject them. */
 export function finishJob(job: Job, into: Emitted) {
   reportLeftovers(job)
-  into.diagnostics.push(...job.diagnostics)
+  append(into.diagnostics, job.diagnostics)
   if (hasErrors(job.diagnostics)) return
   for (const piece of job.pieces) into.pieces.push(piece)
 }

@@ -4,7 +4,7 @@ import type { Alias, ParsedNode, YAMLMap } from 'yaml'
 import type { Finding, Range, TextEdit } from '../../model/document.ts'
 import { once } from '../../model/lazy.ts'
 import { hasSignature } from '../../model/signatures.ts'
-import { duplicateKey } from '../duplicates.ts'
+import { withoutDuplicates } from '../duplicates.ts'
 import { MAX_ALIAS_EXPANSION, MAX_NESTING_DEPTH, tooDeep, tooExpanded } from '../limits.ts'
 import { trimmedEnd } from '../lines.ts'
 import { error, listNode, mappingNode, type Node } from '../reading.ts'
@@ -73,25 +73,17 @@ export function toNodes(contents: ParsedNode | null, { source, text, origin }: I
   }
 
   function entriesOf(map: YAMLMap.Parsed, depth: number) {
-    const entries = new Map<string, Node>()
-    let last: Node | undefined
-    for (const { key, value } of map.items) {
+    return map.items.map(({ key, value }): [string, Node] => {
       const { data, value: keyRange } = convert(key, depth)
       const name = typeof data === 'string' ? data : text.slice(keyRange.start, keyRange.end)
-      last = value ? { ...convert(value, depth) } : { data: null, value: emptyAt(key.range[1]) }
-      last.key = keyRange
+      const node = value ? convert(value, depth) : { data: null, value: emptyAt(key.range[1]) }
+      const entry = { ...node, key: keyRange }
       if (isScalar(value) && value.range[0] === value.range[1]) {
         const colon = /^[ \t]*:/.exec(source.slice(key.range[1]))?.[0] ?? ''
-        last.value = emptyAt(key.range[1] + colon.length)
+        entry.value = emptyAt(key.range[1] + colon.length)
       }
-      const first = entries.get(name)
-      if (!first) entries.set(name, last)
-      else
-        problems.push(
-          duplicateKey(name, first, last, map.flow ? undefined : entryRemoval(text, last)),
-        )
-    }
-    return { entries, last }
+      return [name, entry]
+    })
   }
 
   function build(node: Exclude<ParsedNode, Alias.Parsed>, depth: number): Node {
@@ -104,8 +96,11 @@ export function toNodes(contents: ParsedNode | null, { source, text, origin }: I
       const items = node.items.map((item) => convert(item, depth + 1))
       return listNode(items, upTo(items.at(-1)))
     }
-    const { entries, last } = entriesOf(node, depth + 1)
-    return mappingNode(entries, upTo(last))
+    const written = entriesOf(node, depth + 1)
+    const entries = withoutDuplicates(written, problems, (entry) =>
+      node.flow ? undefined : entryRemoval(text, entry),
+    )
+    return mappingNode(entries, upTo(written.at(-1)?.[1]))
   }
 
   function convert(node: ParsedNode, depth: number): Node {

@@ -71,7 +71,7 @@ function joinPassages(passages: Passage[]): string {
 
 function normalise(text: string): string {
   return text
-    .replace(/\r+\n/g, '\n')
+    .replace(/(?<!\r)\r+\n/g, '\n')
     .replace(/^\s*\n/, '')
     .trimEnd()
 }

@@ -4,7 +4,6 @@ import { parseToolName, type ToolName } from '../../model/tools.ts'
 import { report, type Job } from '../job.ts'
 import {
   accessOf,
-  covers,
   mayUse,
   reportJointDenial,
   reportMissingTools,
@@ -12,6 +11,7 @@ import {
   type Access,
   type Restricted,
 } from './access.ts'
+import { coveredBy, covers } from './rules.ts'
 
 export interface Vocabulary {
   /** By our name. */
@@ -37,14 +37,14 @@ function excess(entry: string, access: Access, vocabulary: Vocabulary): string[]
   const natives = nativeNames(tool, vocabulary) ?? []
   const whole = tool.server === undefined ? tool.name : `mcp__${tool.server}`
   const isPart = tool.pattern !== undefined || (tool.serverTool && vocabulary.wholeServersOnly)
-  const isWholeAllowed = access.allowed?.some((rule) => covers(rule, whole)) ?? true
+  const isWholeAllowed = !access.allowed || covers(access.allowed, whole)
   const alongside = POWERS.filter((name) =>
     vocabulary.names[name]?.some((native) => natives.includes(native)),
   )
   return [
     ...(isPart && !isWholeAllowed ? [`all of ${whole}`] : []),
     ...alongside.filter((name) => !mayUse(access, name)),
-    ...access.denied.filter((rule) => covers(entry, rule)),
+    ...coveredBy(entry, access.denied),
   ]
 }
 
@@ -69,7 +69,7 @@ export function toolList(job: Job<Restricted>, vocabulary: Vocabulary): string[]
     access,
     entries.filter((_, index) => !natives[index]),
   )
-  const gained = unique(entries.flatMap((entry) => excess(entry, access, vocabulary)))
+  const gained = unique(unique(entries).flatMap((entry) => excess(entry, access, vocabulary)))
   if (gained.length > 0) {
     reportUnenforced(job, access, `has coarser tools, so this also grants ${gained.join(', ')}`)
   }

@@ -19,7 +19,7 @@ function filePattern(glob: string): string {
 
 /** A command is no path: `*` passes over `/` too. */
 function commandPattern(glob: string): string {
-  return glob.replace(/\*+|\{([^{}]*,[^{}]*)\}|[?.+^$()|[\]{}\\]/g, (text, list?: string) => {
+  return glob.replace(/\*+|\{([^{},]*,[^{}]*)\}|[?.+^$()|[\]{}\\]/g, (text, list?: string) => {
     if (list) return `(?:${list.split(',').map(commandPattern).join('|')})`
     return text.startsWith('*') ? '.*' : text === '?' ? '.' : `\\${text}`
   })

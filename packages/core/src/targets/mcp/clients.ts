@@ -119,7 +119,7 @@ export const MCP_CLIENTS: Partial<Record<TargetId, McpClient>> = {
         ? { type: 'local', command: [command, ...args], environment: env, cwd }
         : { type: 'remote', url, headers },
     references: { spell: (name) => `{env:${name}}` },
-    live: /\{(?:env|file):[^}]+\}/,
+    live: /\{(?:env|file):[^}]{1,200}\}/,
     hasCwd: true,
   },
   factory: {

@@ -1,6 +1,7 @@
 // Tells a body's placeholders from its literal text, once for all targets.
 import type { Invocable, Kind } from '../../model/extension.ts'
 import { codeFinder, type CodeKind } from '../../model/code-ranges.ts'
+import { memoizedWeakly } from '../../model/lazy.ts'
 
 type Meaning =
   | { type: 'text' | 'all-arguments' | 'skill-folder' | 'plugin-folder' }
@@ -25,8 +26,16 @@ const PRICE_TAIL =
   /^(?:[.,]\d|[+%]|[-–]\$?\d\d|\/(?:mo|month|yr|year|hr?|hour|day|week|user|seat)\b| (?:per|each|an? (?:day|week|month|year)|[mb]illion|thousand|USD)\b)/i
 
 function declaredCount({ argumentHint = '', arguments: declared = [] }: Source): number {
-  return Math.max(declared.length, argumentHint.match(/\[[^\]]*\]|<[^>]*>|\S+/g)?.length ?? 0)
+  return Math.max(
+    declared.length,
+    argumentHint.match(/\[[^\]]{0,200}\]|<[^>]{0,200}>|\S+/g)?.length ?? 0,
+  )
 }
+
+const argumentIndexes = memoizedWeakly(
+  ({ arguments: declared = [] }: Source) =>
+    new Map(declared.map(({ name }, index) => [name, index] as const).reverse()),
+)
 
 /** The meaning of every match but `$<digit>`, which depends on the rest of the body. */
 function meaningOf(text: string, source: Source, isCode: boolean): Meaning | undefined {
@@ -50,8 +59,8 @@ function meaningOf(text: string, source: Source, isCode: boolean): Meaning | und
     return isLive ? { type: 'shell', command: text.slice(2, -1) } : undefined
   }
   const name = text.slice(1)
-  const index = source.arguments?.findIndex((argument) => argument.name === name) ?? -1
-  return index < 0 ? undefined : { type: 'argument', index, name }
+  const index = argumentIndexes(source).get(name)
+  return index === undefined ? undefined : { type: 'argument', index, name }
 }
 
 /**

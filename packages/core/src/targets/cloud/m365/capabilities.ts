@@ -1,7 +1,8 @@
 // An agent there has only what it declares, so only what the source names is declared.
 import { unique, type Data } from '../../../model/data.ts'
 import { parseToolName } from '../../../model/tools.ts'
-import { accessOf, covers, mayUse, reportMissingTools, type Access } from '../../access/access.ts'
+import { accessOf, mayUse, reportMissingTools, type Access } from '../../access/access.ts'
+import { covers } from '../../access/rules.ts'
 import { take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
 import type { PlacedTool } from './plugins.ts'
@@ -18,7 +19,7 @@ function builtIn(name: string): string | undefined {
 /** A plugin opens a whole server, so a limit on any of its tools rules it out. */
 function mayConnect({ allowed, denied }: Access, server: string): boolean {
   if (denied.some((rule) => parseToolName(rule).server === server)) return false
-  return allowed?.some((rule) => rule === server || covers(rule, `mcp__${server}`)) ?? true
+  return !allowed || covers(allowed, server) || covers(allowed, `mcp__${server}`)
 }
 
 function urlCapabilities(job: Job<CloudAgent>, access: Access, searchesAll: boolean): Data[] {
