@@ -1,11 +1,10 @@
 // What earlier builds mean for this one.
 import fs from 'node:fs'
 import path from 'node:path'
-import { relativePath } from './config/folders.ts'
 import { unique } from './model/data.ts'
 import { memoized } from './model/lazy.ts'
 import type { Config } from './model/options.ts'
-import { childOf, nameOf, parentOf } from './model/paths.ts'
+import { childOf, nameOf, parentOf, relativePath } from './model/paths.ts'
 import { CODING_TARGET_IDS, TARGET_IDS, type TargetId } from './model/target-ids.ts'
 import { recordedOutput } from './output/index.ts'
 

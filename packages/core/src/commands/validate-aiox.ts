@@ -1,8 +1,8 @@
 // The verdict on one AIOX file: the shared checks, and which version of the format it is in.
+import { dataOf, type Data } from '../model/data.ts'
 import type { AioxFile, AioxKind } from './aiox-files.ts'
 import { checkSource } from '../checks/index.ts'
 import type { CheckContext } from '../model/check.ts'
-import { isData, type Data } from '../model/data.ts'
 import type { Diagnostic, Severity } from '../model/diagnostic.ts'
 import { blocksOf } from '../model/document.ts'
 import { lazyModule } from '../model/lazy.ts'
@@ -19,12 +19,10 @@ const V3_SCHEMAS = {
   task: lazyModule<{ properties: Data }>('#schemas/auto-claude-task'),
 }
 
-const mapping = (value: unknown): Data => (isData(value) ? value : {})
-
 /** As typed, since AIOX itself takes only the string "3.0" for V3. */
 function autoClaudeOf({ document }: Source) {
-  const block = blocksOf(document).find(({ data }) => 'autoClaude' in mapping(data))
-  return block && { block, data: mapping(mapping(block.data).autoClaude) }
+  const block = blocksOf(document).find(({ data }) => 'autoClaude' in dataOf(data))
+  return block && { block, data: dataOf(dataOf(block.data).autoClaude) }
 }
 
 export function versionOf({ kind, source }: AioxFile): AioxVersion {
@@ -74,9 +72,9 @@ export function sectionsOf(kind: AioxKind, data: Data = {}): Record<'V2' | 'V3',
     absent: names.filter((name) => values[name] === undefined),
   })
   // Most agents keep their principles under `persona`.
-  const principles = data.core_principles ?? mapping(data.persona).core_principles
+  const principles = data.core_principles ?? dataOf(data.persona).core_principles
   return {
     V2: split(V2_SECTIONS[kind], { ...data, core_principles: principles }),
-    V3: split(Object.keys(V3_SCHEMAS[kind]().properties), mapping(data.autoClaude)),
+    V3: split(Object.keys(V3_SCHEMAS[kind]().properties), dataOf(data.autoClaude)),
   }
 }

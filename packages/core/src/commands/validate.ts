@@ -1,8 +1,8 @@
 // Judges AIOX files by their specification, and all others as a build would. Nothing here writes.
 import path from 'node:path'
+import { relativePath } from '../model/paths.ts'
 import { noAioxFiles, selectAioxFiles, type AioxRequest, type AioxSelection } from './aiox-files.ts'
 import { byPlace, prepare, type Compilation } from '../compile.ts'
-import { relativePath } from '../config/folders.ts'
 import { compareText, defined } from '../model/data.ts'
 import { hasErrors } from '../model/diagnostic.ts'
 import type { Validation, Verdict } from '../model/verdict.ts'

@@ -1,10 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
 
-export function relativePath(root: string, file: string): string {
-  return path.relative(root, path.resolve(root, file)).replaceAll(path.sep, '/')
-}
-
 /** Why `root` cannot be the root, if it cannot. */
 export function rootProblem(root: string): string | undefined {
   const stats = statOf(root)

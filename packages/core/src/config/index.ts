@@ -3,10 +3,12 @@ import { schemaProblems } from '../document/schema.ts'
 import { isData, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Config, Options } from '../model/options.ts'
+import { relativePath } from '../model/paths.ts'
 import { canonicalTarget, type TargetId } from '../model/target-ids.ts'
+import { withLf } from '../model/text.ts'
 import { splitCustomTargets } from './custom-targets.ts'
 import { readConfigFile } from './file.ts'
-import { outDirProblem, relativePath, rootProblem } from './folders.ts'
+import { outDirProblem, rootProblem } from './folders.ts'
 import { CONFIG_RULES, invalidOption } from './problems.ts'
 
 export { CONFIG_FILE } from './file.ts'
@@ -71,7 +73,8 @@ export function resolveConfig(
   if (badRoot) return failure(invalidOption(badRoot, file.placeOf?.('root')))
 
   const merged = { ...DEFAULTS, ...file.options, ...given }
-  const badOutDir = outDirProblem(root, merged.outDir)
+  const outDir = withSlashes(merged.outDir)
+  const badOutDir = outDirProblem(root, outDir)
   if (badOutDir) {
     return failure(invalidOption(badOutDir, given.outDir ? undefined : file.placeOf?.('outDir')))
   }
@@ -91,7 +94,7 @@ export function resolveConfig(
       ? []
       : (unique((merged.targets as string[]).map(canonicalTarget)) as TargetId[]),
     customTargets,
-    outDir: relativePath(root, merged.outDir),
+    outDir: relativePath(root, outDir),
     models: byCanonicalTarget(merged.models),
     limits: Object.fromEntries(
       Object.entries<number>(merged.limits).map(([name, max]) => [canonicalTarget(name), max]),
@@ -99,7 +102,7 @@ export function resolveConfig(
     define: Object.fromEntries(
       Object.entries({ ...file.options.define, ...given.define }).map(([name, value]) => [
         name,
-        String(value).replace(/\r\n?/g, '\n'),
+        withLf(String(value)),
       ]),
     ),
     narrowed: {
@@ -132,8 +135,13 @@ function withoutUndefined<T>(value: T): T {
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutUndefined(item)])) as T
 }
 
+/** A path typed on Windows must work everywhere. Before a bracket, a backslash is a glob's escape. */
+function withSlashes(pattern: string): string {
+  return pattern.replace(/\\(?![()[\]{}!+@?])/g, '/')
+}
+
 function toList(value: string | string[]): string[] {
-  return [value].flat()
+  return [value].flat().map(withSlashes)
 }
 
 function byCanonicalTarget(models: Config['models']): Config['models'] {

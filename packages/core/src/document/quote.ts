@@ -1,5 +1,5 @@
 import type { Block } from '../model/document.ts'
-import { yamlQuoted } from '../model/text.ts'
+import { yamlQuoted } from '../model/literals.ts'
 
 /** A string literal that reads back as `text`, in the quotes that need the fewest escapes. */
 export function quote(text: string, syntax: Block['syntax']): string {

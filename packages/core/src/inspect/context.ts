@@ -2,9 +2,9 @@
 import type * as Toml from 'smol-toml'
 import { findFrontmatter } from '../document/frontmatter.ts'
 import { parseDocument } from '../document/index.ts'
-import { textOf } from './texts.ts'
+import { compareText, dataOf, type Data } from '../model/data.ts'
+import { asText } from './texts.ts'
 import type { Artifact, Output } from '../model/artifact.ts'
-import { compareText, isData, type Data } from '../model/data.ts'
 import type { Extension } from '../model/extension.ts'
 import type { ContextPart, Gauge, LoadedContext } from '../model/inspection.ts'
 import { lazyModule } from '../model/lazy.ts'
@@ -53,12 +53,12 @@ function partOf(platform: Platform, path: string, isOwn: boolean): ContextPart |
 /** Of frontmatter that we wrote ourselves, with its dashes. */
 export function parseHeader(header: string): Data {
   const fields = parseDocument('header.md', header).block?.data
-  return isData(fields) ? fields : {}
+  return dataOf(fields)
 }
 
 /** The text that a file adds to every session, if any. */
 function loadedText({ part, path, artifact }: Loaded, { platform }: Tree, built: Built) {
-  const text = textOf(artifact.content) ?? ''
+  const text = asText(artifact.content) ?? ''
   if (part === 'instructions') return text
   if (part === 'rules') {
     const source = built.extensionAt.get(artifact.sources[0] ?? '')
@@ -82,7 +82,7 @@ function loadedText({ part, path, artifact }: Loaded, { platform }: Tree, built:
 
 function textIn({ outputAt }: Built, path: string): string | undefined {
   const output = outputAt.get(path)
-  return output && 'content' in output ? textOf(output.content) : undefined
+  return output && 'content' in output ? asText(output.content) : undefined
 }
 
 function gauges(tree: Tree, loaded: (Loaded & { text?: string })[]): Gauge[] {

@@ -1,27 +1,18 @@
 // Turns a compilation into what the inspector shows.
 import path from 'node:path'
 import type { Compilation } from '../compile.ts'
-import { decodeText } from '../document/index.ts'
+import { decodeText } from '../model/text.ts'
+import { cellsOf, platformOf } from './cells.ts'
 import { measureContext, parseHeader, type Built } from './context.ts'
-import { createTextStore, textOf } from './texts.ts'
-import { groupBy, unique } from '../model/data.ts'
-import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
+import { createTextStore, asText } from './texts.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
 import { KINDS, sourcePaths, type Extension, type Project } from '../model/extension.ts'
-import type { InspectedCell, InspectedTarget, InspectedTeam } from '../model/inspection.ts'
+import type { InspectedTarget, InspectedTeam } from '../model/inspection.ts'
 import type { Inspection } from '../model/inspection.ts'
 import { memoized } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
 import { readBounded } from '../model/source-size.ts'
 import { toArtifacts } from '../output/index.ts'
-import { isMeantFor } from '../targets/job.ts'
-import type { Platform } from '../targets/platform.ts'
-import { PLATFORMS } from '../targets/platforms/index.ts'
-
-const LOSSES = ['dropped-field', 'widened-access', 'target-limits', 'valid-overrides']
-
-function platformOf(id: string): Platform | undefined {
-  return Object.values(PLATFORMS).find((platform) => platform.id === id)
-}
 
 function targetsOf(config: Config, built: Built): InspectedTarget[] {
   return [...config.targets, ...config.customTargets.map(({ id }) => id)].map((id) => {
@@ -32,22 +23,6 @@ function targetsOf(config: Config, built: Built): InspectedTarget[] {
     const tree = { platform, config, prefix, peers: [platform] }
     return { id, prefix, context: measureContext(tree, built) }
   })
-}
-
-function isFor(extension: Extension, target: string): boolean {
-  const platform = platformOf(target)
-  if (platform) return isMeantFor(extension, platform)
-  const { platforms } = extension
-  return target === 'ir' || (platforms?.[target] ?? platforms?.['*']) !== 'none'
-}
-
-function outcomeOf(diagnostics: Diagnostic[]): Pick<InspectedCell, 'outcome' | 'isMinor'> {
-  if (hasErrors(diagnostics)) return { outcome: 'error' }
-  const losses = diagnostics.filter(({ code }) => LOSSES.includes(code))
-  if (losses.length === 0)
-    return { outcome: diagnostics.some(({ code }) => code === 'degraded') ? 'adapted' : 'carried' }
-  const isMinor = diagnostics.every(({ severity }) => severity === 'info')
-  return { outcome: 'lost', ...(isMinor && { isMinor }) }
 }
 
 function extensionsByPath(project?: Project): Map<string, Extension> {
@@ -114,7 +89,7 @@ export function inspect(compilation: Compilation): Inspection {
   const { add, texts, passages } = createTextStore()
   // A skill's assets are the same bytes for every target.
   const addAsset = memoized((content: Uint8Array) => {
-    const text = textOf(content)
+    const text = asText(content)
     return text === undefined ? undefined : add(text)
   })
   const sourceTexts = compilation.sources.map((source) => {
@@ -127,34 +102,7 @@ export function inspect(compilation: Compilation): Inspection {
     text: typeof content === 'string' ? add(content) : addAsset(content),
   }))
 
-  const origins = artifacts.flatMap(({ sources }, file) => sources.map((from) => ({ from, file })))
-  const filesFrom = groupBy(origins, ({ from }) => from)
-  const diagnosticsAt = groupBy(diagnostics.keys(), (index) => diagnostics[index]!.path)
-  const about = (source: string, target?: string) =>
-    (diagnosticsAt.get(source) ?? []).filter((index) => diagnostics[index]!.target === target)
-
-  function cellOf(source: string, target: string): InspectedCell {
-    const extension = extensionAt.get(source)
-    const files = (filesFrom.get(source) ?? [])
-      .map(({ file }) => file)
-      .filter((file) => artifacts[file]!.targets.includes(target))
-    let own = about(source, target)
-    // An identical copy is rendered, and reported, under the path of the first.
-    if (own.length === 0 && extension) own = about(extension.origin.path, target)
-    // A loss that names no target holds everywhere but on the source's own platform.
-    const general = about(source)
-      .map((index) => diagnostics[index]!)
-      .filter(
-        ({ severity, code }) =>
-          severity === 'error' || (code === 'degraded' && extension?.platform !== target),
-      )
-    const cell = { files: unique(files), diagnostics: own }
-    const relevant = [...general, ...own.map((index) => diagnostics[index]!)]
-    const isAbsent = extension ? !isFor(extension, target) : !hasErrors(relevant)
-    if (isAbsent && files.length === 0) return { outcome: 'absent', ...cell }
-    return { ...outcomeOf(relevant), ...cell }
-  }
-
+  const { about, cellOf } = cellsOf(built, diagnostics)
   const sources = compilation.sources.map(({ path, kind, id }, index) => ({
     path,
     kind,

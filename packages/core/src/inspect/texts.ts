@@ -4,7 +4,7 @@ import { memoized } from '../model/lazy.ts'
 import { isPlainText } from '../model/text.ts'
 
 /** Undefined for a binary file. */
-export function textOf(content: string | Uint8Array): string | undefined {
+export function asText(content: string | Uint8Array): string | undefined {
   if (typeof content === 'string') return content
   return isPlainText(content) ? Buffer.from(content).toString() : undefined
 }

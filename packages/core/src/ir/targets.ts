@@ -1,5 +1,5 @@
 // The targets that work from IR documents: `ir` itself, and the user's own.
-import { jsonFile } from '../model/text.ts'
+import { jsonFile } from '../model/literals.ts'
 import { exportProject, type Exported } from './export.ts'
 import type { FileOutput } from '../model/artifact.ts'
 import type { CustomTarget } from '../model/custom-target.ts'

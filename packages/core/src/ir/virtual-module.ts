@@ -1,6 +1,6 @@
 // The code of `virtual:agentmill`. Its types are in client.d.ts.
 import type { Compilation } from '../compile.ts'
-import { unicodeEscape } from '../model/text.ts'
+import { unicodeEscape } from '../model/literals.ts'
 import { exportProject } from './export.ts'
 import { isPackage, KINDS, sourcePaths, type Kind } from '../model/extension.ts'
 import { OUR_EXTENSION } from '../model/ir-fields.ts'

@@ -8,11 +8,50 @@ export function isData(value: unknown): value is Data {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+export function dataOf(value: unknown): Data {
+  return isData(value) ? value : {}
+}
+
+export function mappingsIn(list: unknown): Data[] {
+  return Array.isArray(list) ? list.filter(isData) : []
+}
+
+/** The mapping in a JSON text. Empty for anything else. */
+export function dataInJson(text: unknown): Data {
+  try {
+    return dataOf(JSON.parse(String(text)))
+  } catch {
+    return {}
+  }
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined
+}
+
+export function nonEmptyText(value: unknown): string | undefined {
+  return textOf(value) || undefined
+}
+
+export function trimmedText(value: unknown): string | undefined {
+  return textOf(value)?.trim() || undefined
+}
+
+/** `undefined` for an empty list or mapping. */
+export function filled<T extends object>(collection: T): T | undefined {
+  return Object.keys(collection).length > 0 ? collection : undefined
+}
+
 /** A copy without the keys whose value is `undefined`. */
 export function defined<T extends object>(object: T): T {
   const copy: Data = {}
   for (const key in object) if (object[key] !== undefined) copy[key] = object[key]
   return copy as T
+}
+
+/** Its defined values, if it has any. */
+export function unlessEmpty<T extends object>(object: T): T | undefined {
+  return filled(defined(object))
 }
 
 export function unique<T>(items: Iterable<T>): T[] {

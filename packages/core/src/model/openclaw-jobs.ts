@@ -1,5 +1,5 @@
 // OpenClaw's jobs.json, to and from the IR's triggers.
-import { defined, isData, type Data } from './data.ts'
+import { dataOf, defined, isData, type Data } from './data.ts'
 import type { IrDelivery, IrTrigger } from './ir.ts'
 
 export const JOBS_FILE = 'jobs.json'
@@ -19,13 +19,12 @@ function intervalOf(length: unknown): string | undefined {
   return unit && `${length / unit[1]}${unit[0]}`
 }
 
-const mapping = (value: unknown) => (isData(value) ? value : {})
 const text = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : undefined
 
 /** Nothing for a file of that name that holds other data. */
 export function jobsIn(file: unknown): Data[] {
-  const jobs: unknown = Array.isArray(file) ? file : mapping(file).jobs
+  const jobs: unknown = Array.isArray(file) ? file : dataOf(file).jobs
   if (!Array.isArray(jobs)) return []
   return jobs.filter(isData).filter(({ schedule, payload }) => isData(schedule) && isData(payload))
 }
@@ -36,9 +35,9 @@ export function idOfJob(job: Data): string | undefined {
 
 /** `undefined` for a job that runs once, or that gives the model no message. */
 export function triggerOfJob(job: Data): IrTrigger | undefined {
-  const schedule = mapping(job.schedule)
-  const payload = mapping(job.payload)
-  const sent = mapping(job.delivery)
+  const schedule = dataOf(job.schedule)
+  const payload = dataOf(job.payload)
+  const sent = dataOf(job.delivery)
   const cron_expr = text(schedule.expr)
   const every = intervalOf(schedule.everyMs)
   const message = text(payload.message ?? payload.text)
@@ -63,13 +62,13 @@ export function triggerOfJob(job: Data): IrTrigger | undefined {
 
 /** What a job says that its trigger does not. */
 export function beyondTrigger(job: Data): string[] {
-  const { channel } = mapping(job.delivery)
+  const { channel } = dataOf(job.delivery)
   const known = ['kind', 'message', 'text']
   return [
-    mapping(job.schedule).tz !== undefined && 'schedule.tz',
+    dataOf(job.schedule).tz !== undefined && 'schedule.tz',
     job.agentId !== undefined && 'agentId',
     channel !== undefined && !CHANNELS.some((name) => name === channel) && 'delivery.channel',
-    ...Object.keys(mapping(job.payload)).map((key) => !known.includes(key) && `payload.${key}`),
+    ...Object.keys(dataOf(job.payload)).map((key) => !known.includes(key) && `payload.${key}`),
   ].filter((key) => key !== false)
 }
 

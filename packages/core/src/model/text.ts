@@ -1,5 +1,6 @@
 // From a file's bytes to its text, however an editor or a Windows tool saved it.
 import type * as Jsonc from 'jsonc-parser'
+import { isUtf8 } from 'node:buffer'
 import { lazyModule } from './lazy.ts'
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
@@ -24,6 +25,10 @@ export function encodingOf(bytes: Uint8Array): Encoding {
 /** Without a byte order mark. Invalid bytes become U+FFFD: ask `encodingProblem` about them. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encodingOf(bytes)).decode(bytes)
+}
+
+export function isPlainText(bytes: Uint8Array): boolean {
+  return isUtf8(bytes) && !bytes.includes(0)
 }
 
 /** With `\n` for every line end, as the model has all text. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../model/diagnostic.ts'
-import { withThousands } from '../model/text.ts'
+import { withThousands } from '../model/literals.ts'
 import { report, type Job, type Tree } from './job.ts'
 import type { Limit } from './platform.ts'
 

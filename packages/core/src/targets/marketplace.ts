@@ -1,8 +1,8 @@
 // The `claude-plugin` bundle: a plugin for each package, and a marketplace that lists them.
-import { compareText, defined, unique } from '../model/data.ts'
+import { compareText, defined, filled, unique } from '../model/data.ts'
 import type { Extension, Package, Project } from '../model/extension.ts'
+import { jsonFile } from '../model/literals.ts'
 import { toKebabCase } from '../model/names.ts'
-import { jsonFile } from '../model/text.ts'
 import { emitAll, finishJob, type Emitted } from './emit.ts'
 import { offer, settleFields, vetOverrides } from './format.ts'
 import { isMeantFor, report, startJob, take, type Job, type Tree } from './job.ts'
@@ -60,7 +60,7 @@ function manifestFields(job: Job<Package>, needs: string[] = []) {
     homepage: take(job, 'homepage'),
     license: take(job, 'license'),
     keywords: take(job, 'keywords'),
-    dependencies: needs.length > 0 ? needs : undefined,
+    dependencies: filled(needs),
   })
 }
 

@@ -2,9 +2,9 @@
 import { posix } from 'node:path'
 import type { DataPath } from '../model/data.ts'
 import type { Kind } from '../model/extension.ts'
+import { escapeRegExp } from '../model/literals.ts'
 import { toKebabCase } from '../model/names.ts'
 import { childOf, nameOf, parentOf } from '../model/paths.ts'
-import { escapeRegExp } from '../model/text.ts'
 import { report, type Job, type Piece } from './job.ts'
 
 /** The specification's templates, after `.{platform}/`, for the kinds that differ from the rule. */

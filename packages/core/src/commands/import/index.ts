@@ -1,9 +1,9 @@
 // Turns what is in the clients' folders into sources, and takes over the originals.
 import fs from 'node:fs'
 import path from 'node:path'
-import { relativePath } from '../../config/folders.ts'
 import { CONFIG_FILE, resolveConfig } from '../../config/index.ts'
 import { invalidOption } from '../../config/problems.ts'
+import { relativePath } from '../../model/paths.ts'
 import { findOriginals } from './find.ts'
 import { matchSources, type Match } from './match.ts'
 import { notices } from './notices.ts'

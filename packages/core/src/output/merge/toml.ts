@@ -1,5 +1,5 @@
 import type * as Toml from 'smol-toml'
-import { isData } from '../../model/data.ts'
+import { filled, isData } from '../../model/data.ts'
 import { lazyModule } from '../../model/lazy.ts'
 import { Refusal, unparsable } from '../problems.ts'
 import { fingerprint, holds, nest, valueAt, type Editor, type Setting } from './editor.ts'
@@ -76,7 +76,7 @@ function without(data: unknown, { at, value, mode }: Setting): string {
     if (key === undefined) {
       if (mode !== 'item' || !Array.isArray(node)) return undefined
       const others = node.filter((item) => fingerprint(item) !== fingerprint(value))
-      return others.length > 0 ? others : undefined
+      return filled(others)
     }
     if (!isData(node)) return node
     const others = { ...node, [key]: strip(valueAt(node, [key]), rest) }

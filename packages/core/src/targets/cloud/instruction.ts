@@ -1,7 +1,7 @@
 // A cloud agent's instruction, which must fit a limit that most real prompts exceed.
 import { codeFinder } from '../../model/code-ranges.ts'
+import { withThousands } from '../../model/literals.ts'
 import { OVERFLOW_FILE, OVERFLOW_POINTER } from '../../model/overflow.ts'
-import { withThousands } from '../../model/text.ts'
 import { reportPermissionMode, stateAccess } from '../access/access.ts'
 import { report, type Job } from '../job.ts'
 import { limitFor, sizeOf } from '../limits.ts'

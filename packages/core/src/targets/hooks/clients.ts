@@ -1,7 +1,7 @@
 // How each client is told about the launcher, and what it lets a hook do.
 import { defined, type Data } from '../../model/data.ts'
+import { jsonFile } from '../../model/literals.ts'
 import type { TargetId } from '../../model/target-ids.ts'
-import { jsonFile } from '../../model/text.ts'
 import { addEntry, addFile, type Job } from '../job.ts'
 import { EVENTS, type Events, type NativeEvent } from './events.ts'
 import { addLauncher, FROM_ROOT, HOOKS, searching } from './launcher.ts'

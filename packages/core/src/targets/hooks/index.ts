@@ -1,5 +1,6 @@
 // Registers a command with a client through the launcher. See docs/hooks.md.
-import { jsonFile } from '../../model/text.ts'
+import { filled } from '../../model/data.ts'
+import { jsonFile } from '../../model/literals.ts'
 import { PLATFORMS } from '../platforms/index.ts'
 import { addFile, isMeantFor, type Job } from '../job.ts'
 import { reportApproval, reportApproximation, settleAbilities } from './abilities.ts'
@@ -38,7 +39,7 @@ function toFileName(id: string): string {
 function unwantedGuests({ platform, extension }: Job): string[] | undefined {
   if (platform.id !== 'claude') return undefined
   const guests = GUESTS.filter((id) => !isMeantFor(extension, PLATFORMS[id]))
-  return guests.length > 0 ? guests : undefined
+  return filled(guests)
 }
 
 /** False where the platform has no such event, which is for the caller to report. */

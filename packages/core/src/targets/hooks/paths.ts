@@ -1,6 +1,6 @@
 // Points a shell command at the copies of its files.
+import { escapeRegExp } from '../../model/literals.ts'
 import { PLUGIN_ROOT } from '../../model/mcp.ts'
-import { escapeRegExp } from '../../model/text.ts'
 import { expansionIn, mapByQuoting } from '../syntax/shell.ts'
 import { HOOKS } from './launcher.ts'
 

@@ -1,5 +1,6 @@
 // Each schedule becomes a script that registers it, and is recorded in the skill's jobs.json.
-import { isData, type Data } from '../../model/data.ts'
+import { dataOf, textOf, type Data } from '../../model/data.ts'
+import { jsonFile } from '../../model/literals.ts'
 import {
   beyondTrigger,
   idOfJob,
@@ -8,7 +9,6 @@ import {
   jobsIn,
 } from '../../model/openclaw-jobs.ts'
 import { parentOf } from '../../model/paths.ts'
-import { jsonFile } from '../../model/text.ts'
 import { addOpenclawJob } from '../automations/index.ts'
 import { addFile, type Job } from '../job.ts'
 import type { Destination } from './destination.ts'
@@ -25,16 +25,17 @@ function parseJobs(content: Uint8Array): Data[] {
   }
 }
 
-function textAt(parent: unknown, key: string): string | undefined {
-  return isData(parent) && typeof parent[key] === 'string' ? parent[key] : undefined
-}
-
 function register(job: Job, schedule: Schedule, message: string, original: Data | undefined) {
   const { trigger, index, name } = schedule
   const { cron_expr, every, session_target, delivery } = trigger
   const omit = (key: string, reason: string) => omitFromTrigger(job, index, key, reason)
   const session = session_target === 'main' ? 'main' : 'isolated'
-  const { mode, channel = textAt(original?.delivery, 'channel'), to, account_id } = delivery ?? {}
+  const {
+    mode,
+    channel = textOf(dataOf(original?.delivery).channel),
+    to,
+    account_id,
+  } = delivery ?? {}
   const isSent = delivery && mode !== 'silent' && session !== 'main'
   const isChat = channel !== 'stdout' && channel !== 'email' && channel !== 'webhook'
   const webhook = isSent && channel === 'webhook' ? to : undefined
@@ -49,8 +50,8 @@ function register(job: Job, schedule: Schedule, message: string, original: Data 
   addOpenclawJob(job, fieldOf(schedule), {
     name,
     schedule: cron_expr ? { cron: cron_expr } : { every: every! },
-    zone: textAt(original?.schedule, 'tz'),
-    agent: textAt(original, 'agentId'),
+    zone: textOf(dataOf(original?.schedule).tz),
+    agent: textOf(original?.agentId),
     work: { message, session },
     announce: isSent && isChat ? { channel, to, account: account_id } : undefined,
     webhook,

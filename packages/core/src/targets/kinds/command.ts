@@ -1,5 +1,5 @@
 import type { Command, Task } from '../../model/extension.ts'
-import { withThousands } from '../../model/text.ts'
+import { withThousands } from '../../model/literals.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
 import { reportRenamed } from '../invocation-names.ts'
 import { carryIrFields } from '../ir-fields/index.ts'

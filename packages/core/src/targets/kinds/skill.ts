@@ -1,5 +1,5 @@
 // Skills, and everything that becomes one because a platform has nothing nearer.
-import { defined, unique, type Data } from '../../model/data.ts'
+import { defined, filled, unique, type Data } from '../../model/data.ts'
 import type { Invocable, Skill } from '../../model/extension.ts'
 import { parentOf } from '../../model/paths.ts'
 import { checkSizes, nativeFields, offer, vetOverrides, withOverrides } from '../format.ts'
@@ -70,7 +70,7 @@ function labels(job: Job<SkillLike>, format: SkillFormat): Data | undefined {
     capabilities: take(job, 'capabilities')?.join(', '),
     ...take(job, 'metadata'),
   })
-  return Object.keys(metadata).length > 0 ? metadata : undefined
+  return filled(metadata)
 }
 
 function skillFields(job: Job<SkillLike>, format: SkillFormat, name: string): Data {

@@ -1,4 +1,4 @@
-import { defined, isData, type Data } from '../../model/data.ts'
+import { filled, isData, unlessEmpty, type Data } from '../../model/data.ts'
 import type { Invocable } from '../../model/extension.ts'
 import type { IrInstallStep } from '../../model/ir.ts'
 import { take, type Job } from '../job.ts'
@@ -14,11 +14,6 @@ const INSTALL_KINDS: Partial<Record<IrInstallStep['kind'], string>> = {
   npm: 'node',
 }
 
-function orNothing(data: Data): Data | undefined {
-  const present = defined(data)
-  return Object.keys(present).length > 0 ? present : undefined
-}
-
 /** The gates that OpenClaw checks itself before it offers a skill. */
 function gates(job: Job<Invocable>): Data {
   const constraints = take(job, 'constraints') ?? {}
@@ -28,16 +23,16 @@ function gates(job: Job<Invocable>): Data {
     .map((step) => ({ ...step, kind: INSTALL_KINDS[step.kind] }))
   const { openclaw: own, ...foreign } = job.extension.platformExtensions ?? {}
   if (Object.keys(foreign).length === 0) take(job, 'platformExtensions')
-  const openclaw = orNothing({
+  const openclaw = unlessEmpty({
     emoji: take(job, 'emoji'),
     os: constraints.supported_os?.map((os) => (os === 'windows' ? 'win32' : os)),
-    requires: orNothing({
+    requires: unlessEmpty({
       bins: constraints.required_bins,
       anyBins: constraints.any_required_bins,
       env: take(job, 'requiredEnv'),
       config: constraints.required_config_keys,
     }),
-    install: install.length > 0 ? install : undefined,
+    install: filled(install),
     ...own,
   })
   const { metadata } = job.overrides

@@ -1,4 +1,5 @@
 // OpenCode applies the last rule that matches, so the order of keys matters throughout.
+import { filled } from '../../model/data.ts'
 import type { Agent } from '../../model/extension.ts'
 import { parseToolName } from '../../model/tools.ts'
 import {
@@ -78,5 +79,5 @@ export function permissions(job: Job<Agent>): Permissions | undefined {
   if (rules.edit === 'deny') reportJointDenial(job, access)
   if (gaps.length > 0) reportUnenforced(job, access, gaps.join(', and '))
   reportMissingTools(job, access, allowed?.filter((entry) => !keyOf(entry)) ?? [])
-  return Object.keys(rules).length > 0 ? rules : undefined
+  return filled(rules)
 }

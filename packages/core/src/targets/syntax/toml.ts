@@ -1,7 +1,7 @@
 import type * as Toml from 'smol-toml'
 import { isData, type Data } from '../../model/data.ts'
 import { lazyModule } from '../../model/lazy.ts'
-import { unicodeEscape } from '../../model/text.ts'
+import { unicodeEscape } from '../../model/literals.ts'
 
 const toml = lazyModule<typeof Toml>('smol-toml')
 

@@ -1,7 +1,7 @@
 // Frontmatter is written by hand because loading a YAML library would double a build's time.
 // Only two forms are used, plain and double-quoted; tests read them back with real parsers.
 import { isData, type Data } from '../../model/data.ts'
-import { unicodeEscape, yamlQuoted } from '../../model/text.ts'
+import { unicodeEscape, yamlQuoted } from '../../model/literals.ts'
 
 const PLAIN = /^[A-Za-z][\w ,.;/()'+=-]*$/
 /** Words that YAML 1.1 parsers, which some clients use, take for something else. */

@@ -1,4 +1,4 @@
-import { isData, type Data } from '../../../model/data.ts'
+import { dataOf, type Data } from '../../../model/data.ts'
 import { bullets, code, fenced, oneLine, paragraphs } from '../../syntax/markdown.ts'
 import { shellLine, shellWord } from '../../syntax/shell.ts'
 
@@ -6,11 +6,12 @@ import { shellLine, shellWord } from '../../syntax/shell.ts'
 const MAX_INLINE_BYTES = 51_200
 
 export function deployGuide(name: string, template: Data, text: string): string {
-  const parameters = Object.entries(isData(template.Parameters) ? template.Parameters : {}).map(
-    ([id, facts]) => ({ id, facts: isData(facts) ? facts : {} }),
-  )
+  const parameters = Object.entries(dataOf(template.Parameters)).map(([id, facts]) => ({
+    id,
+    facts: dataOf(facts),
+  }))
   const needed = parameters.filter(({ facts }) => facts.Default === undefined)
-  const outputs = Object.keys(isData(template.Outputs) ? template.Outputs : {})
+  const outputs = Object.keys(dataOf(template.Outputs))
   const stack = `agent-${name}`.slice(0, 128)
   const deploy = [
     `aws cloudformation deploy --template-file template.yaml --stack-name ${shellWord(stack)}`,

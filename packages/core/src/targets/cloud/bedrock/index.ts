@@ -1,4 +1,4 @@
-import type { Data } from '../../../model/data.ts'
+import { filled, type Data } from '../../../model/data.ts'
 import type { Team } from '../../../model/extension.ts'
 import { vetOverrides } from '../../format.ts'
 import { degrade, take, type Job } from '../../job.ts'
@@ -20,8 +20,6 @@ const MIN_INSTRUCTION = 40
 const PADDING = 'Follow these instructions in each of your answers.'
 const BY_COLLABORATOR =
   'Give each member its part by asking the collaborator of that name. Pass it the request, its responsibilities and what was handed to it.'
-
-const filled = (list: Data[]) => (list.length > 0 ? list : undefined)
 
 function instruction(job: Job<CloudAgent>, topic_restrictions: string[]) {
   for (const field of ['integrations', 'knowledge', 'triggers'] as const) take(job, field)

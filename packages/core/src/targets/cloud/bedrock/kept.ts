@@ -1,5 +1,5 @@
 // A template that was read as a source goes back whole, since a stack holds more than an agent.
-import { isData, type Data } from '../../../model/data.ts'
+import { dataOf, isData, type Data } from '../../../model/data.ts'
 import { withOverrides } from '../../format.ts'
 import { report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
@@ -15,7 +15,7 @@ export function keptTemplate(job: Job<CloudAgent>, texts: Data): Data {
       Object.entries(overrides).filter(([key]) => SECTIONS.includes(key) === isSection),
     )
   const template = structuredClone(Template) as Data
-  const resources = Object.values(isData(template.Resources) ? template.Resources : {})
+  const resources = Object.values(dataOf(template.Resources))
   const agent = resources
     .filter(isData)
     .find(({ Properties }) => isData(Properties) && Properties.Instruction === null)

@@ -1,6 +1,6 @@
 // Puts the agent, its alias and its role into a stack, and writes it.
 import { createHash } from 'node:crypto'
-import { isData, type Data } from '../../../model/data.ts'
+import { filled, isData, type Data } from '../../../model/data.ts'
 import { withOverrides } from '../../format.ts'
 import { addFile, degrade, type Job } from '../../job.ts'
 import type { Format } from '../../platform.ts'
@@ -74,7 +74,7 @@ export function templateOf(job: Job, stack: Stack, generated: Data): Data {
         ? inert(job, job.extension.description) || undefined
         : Properties.Description,
     Parameters: sections.Parameters,
-    Conditions: Object.keys(sections.Conditions).length > 0 ? sections.Conditions : undefined,
+    Conditions: filled(sections.Conditions),
     Resources: {
       Agent: { Type: 'AWS::Bedrock::Agent', Properties },
       Alias: {

@@ -1,7 +1,7 @@
 // The declarative agent: the main document of the package.
-import { unique, type Data } from '../../../model/data.ts'
+import { filled, mappingsIn, unique, type Data } from '../../../model/data.ts'
 import type { Asset } from '../../../model/extension.ts'
-import { EMBEDDED, mappingsIn } from '../../../model/m365.ts'
+import { EMBEDDED } from '../../../model/m365.ts'
 import { withOverrides } from '../../format.ts'
 import { isOwnDialect, take, type Job } from '../../job.ts'
 import { instructionFor, OVERFLOW_FILE } from '../instruction.ts'
@@ -12,8 +12,6 @@ import { pluginsFor } from './plugins.ts'
 import { clipAndReport, leaveOut, literalInstruction, literalLine } from './text.ts'
 
 const MAX_STARTERS = 12
-
-const orNothing = <T>(list: T[]) => (list.length > 0 ? list : undefined)
 
 function starters(job: Job<CloudAgent>): Data[] {
   const phrases = [...(job.extension.triggerPhrases ?? [])]
@@ -70,14 +68,14 @@ export function declarativeAgent(
     description: clipAndReport(job, 'description', description, 1000),
     instructions: literalInstruction(job, text),
     capabilities,
-    conversation_starters: orNothing(conversationStarters),
-    actions: orNothing(plugins.map(({ id, file }) => ({ id, file }))),
+    conversation_starters: filled(conversationStarters),
+    actions: filled(plugins.map(({ id, file }) => ({ id, file }))),
   }
   const agent = withOverrides(generated, overrides)
   // No override may cut the agent off from the rest of its instructions.
   const declared = mappingsIn(agent.capabilities)
   const knowledge = { name: EMBEDDED, files: embedded.map(({ path }) => ({ file: path })) }
-  agent.capabilities = orNothing(
+  agent.capabilities = filled(
     embedded.length > 0
       ? [...declared.filter(({ name }) => name !== EMBEDDED), knowledge]
       : declared,

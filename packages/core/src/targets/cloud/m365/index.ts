@@ -1,7 +1,7 @@
 // A Microsoft 365 app package that holds one declarative agent.
-import { isData } from '../../../model/data.ts'
+import { dataOf, isData } from '../../../model/data.ts'
+import { jsonFile } from '../../../model/literals.ts'
 import { APP_MANIFEST, filesNamedIn, isPackagePath } from '../../../model/m365.ts'
-import { jsonFile } from '../../../model/text.ts'
 import { vetOverrides } from '../../format.ts'
 import { addFile, take, type Job } from '../../job.ts'
 import type { Format } from '../../platform.ts'
@@ -30,7 +30,7 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
   const title = clipAndReport(job, 'title', shown, 100)
   const description = literalLine(job, 'description', take(job, 'description')) || title
   const manifest = appManifest(job, name, title, description)
-  const further = isData(job.overrides.documents) ? job.overrides.documents : {}
+  const further = dataOf(job.overrides.documents)
   const { actions, worker_agents } = job.overrides
   const named = filesNamedIn([manifest, further, actions, worker_agents])
   const files = take(job, 'files') ?? []

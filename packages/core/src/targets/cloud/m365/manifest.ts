@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { isData, type Data } from '../../../model/data.ts'
+import { dataOf, type Data } from '../../../model/data.ts'
 import { withOverrides } from '../../format.ts'
 import { take, type Job } from '../../job.ts'
 import { ACCENT } from './icons.ts'
@@ -44,5 +44,5 @@ export function appManifest(job: Job, name: string, title: string, description: 
     accentColor: ACCENT,
     copilotAgents: { declarativeAgents: [{ id: 'declarativeAgent', file: AGENT_FILE }] },
   }
-  return withOverrides(generated, isData(job.overrides.manifest) ? job.overrides.manifest : {})
+  return withOverrides(generated, dataOf(job.overrides.manifest))
 }

@@ -1,6 +1,6 @@
 // Microsoft 365 reads `[[key]]` as a translation and its toolkit `${{NAME}}` as a variable.
 import type { DataPath } from '../../../model/data.ts'
-import { withThousands } from '../../../model/text.ts'
+import { withThousands } from '../../../model/literals.ts'
 import { isOwnDialect, report, type Job } from '../../job.ts'
 
 export const PARAMETER = /\$\{\{ *([A-Za-z_]\w*) *\}\}/g

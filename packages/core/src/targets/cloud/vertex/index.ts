@@ -1,7 +1,7 @@
 // A Dialogflow CX agent with one playbook. Each file holds request bodies of the REST API.
-import { defined, isData, type Data } from '../../../model/data.ts'
+import { defined, filled, isData, type Data } from '../../../model/data.ts'
+import { jsonFile } from '../../../model/literals.ts'
 import { didYouMean } from '../../../model/names.ts'
-import { jsonFile } from '../../../model/text.ts'
 import {
   agentResource,
   FILES_STORE,
@@ -107,7 +107,7 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
     displayName: name,
     goal,
     playbookType: 'ROUTINE',
-    instruction: defined({ guidelines: text, steps: steps.length > 0 ? steps : undefined }),
+    instruction: defined({ guidelines: text, steps: filled(steps) }),
     llmModelSettings: model === undefined ? undefined : { model },
   }
   const elsewhere = { agent: null, tools: null, jobs: null }

@@ -1,5 +1,5 @@
 // The folder that the specification gives a behavior. No client reads it by itself.
-import { defined } from '../../../model/data.ts'
+import { unlessEmpty } from '../../../model/data.ts'
 import type { Behavior } from '../../../model/extension.ts'
 import { childOf } from '../../../model/paths.ts'
 import { addAssets, addFile, type Job } from '../../job.ts'
@@ -8,10 +8,6 @@ import { withFrontmatter } from '../../syntax/yaml.ts'
 
 export function behaviorFolder(platform: Platform, id: string): string {
   return childOf(platform.home, `behaviors/${id}`)
-}
-
-function unlessEmpty<T extends object>(fields: T): T | undefined {
-  return Object.keys(defined(fields)).length > 0 ? fields : undefined
 }
 
 function frontmatter(behavior: Behavior, platform: Platform) {

@@ -1,6 +1,6 @@
 // The events of an agent's session, which become the client's own hooks.
 import type { Behavior, BehaviorAction, BehaviorEvent } from '../../../model/extension.ts'
-import { escapeRegExp } from '../../../model/text.ts'
+import { escapeRegExp } from '../../../model/literals.ts'
 import { KNOWN_TOOLS, parseToolName } from '../../../model/tools.ts'
 import { HOOK_CLIENTS } from '../../hooks/clients.ts'
 import { addHook, hookFolder, type HookSpec } from '../../hooks/index.ts'
