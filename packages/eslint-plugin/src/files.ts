@@ -1,7 +1,12 @@
 // Which files the presets take, and what `--cache` must know about the others.
 import { fingerprint, isLintable, workspaceOf } from '../../core/src/index.ts'
 
-export const FILES = ['md', 'mdc', 'yaml', 'yml', 'json'].map((ending) => `**/*.${ending}`)
+const inAnyCase = (word: string) =>
+  word.replace(/./g, (letter) => `[${letter}${letter.toUpperCase()}]`)
+
+export const FILES = ['md', 'mdc', 'yaml', 'yml', 'json'].map(
+  (ending) => `**/*.${inAnyCase(ending)}`,
+)
 
 /** The files taken since the last fingerprint, each with the working folder of that moment. */
 const taken = new Map<string, string>()

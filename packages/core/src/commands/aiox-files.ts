@@ -3,17 +3,16 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { CONFIG_FILE, resolveConfig } from '../config/index.ts'
 import { invalidOption } from '../config/problems.ts'
-import { checkContext } from '../load/context.ts'
 import { classify } from '../discover/classify.ts'
 import { layoutOf } from '../discover/layout.ts'
-import { openTree, unreadable, walk, type Tree } from '../discover/tree.ts'
-import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { openTree, walk, type Tree } from '../discover/tree.ts'
 import { readEarlier } from '../earlier.ts'
+import { checkContext } from '../load/context.ts'
+import { openDocument } from '../load/text.ts'
 import type { CheckContext } from '../model/check.ts'
 import { compareText, defined, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { didYouMean } from '../model/names.ts'
-import { readBounded } from '../model/source-size.ts'
 import type { Placement, Source } from '../model/source.ts'
 import { aiox } from '../readers/dialects/aiox.ts'
 import { isAboutItsFolder } from '../readers/impostors.ts'
@@ -55,7 +54,7 @@ export interface AioxSelection {
 const KINDS: AioxKind[] = ['agent', 'task']
 const TYPES = [...KINDS, 'all']
 const HOME = '.aiox-core/development'
-const IN_HOME = /(?:^|\/)\.aiox-core\/development\/(agent|task)s\/[^/]+\.md$/
+const IN_HOME = /(?:^|\/)\.aiox-core\/development\/(agent|task)s\/[^/]+\.md$/i
 
 /** The nearest folder, from `start` upwards, that has the AIOX folder. */
 function projectAbove(start: string): string | undefined {
@@ -147,14 +146,9 @@ function readInto(found: AioxSelection, tree: Tree, file: string, placements: Ai
     return true
   }
   const isExpected = placements.length === 1 && (first.declared || IN_HOME.test(file))
-  let bytes: Uint8Array
-  try {
-    bytes = readBounded(tree.absolute(file))
-  } catch (error) {
-    return isExpected && reject(first.kind, unreadable(file, error))
-  }
+  const { document, fault } = openDocument(tree, file)
+  if (!document) return isExpected && reject(first.kind, fault)
 
-  const document = parseDocument(file, decodeText(bytes))
   const placement = placements.find((each) => aiox.recognizes(document, each))
   if (!placement) {
     // With frontmatter it is an agent of another dialect.
@@ -165,12 +159,7 @@ function readInto(found: AioxSelection, tree: Tree, file: string, placements: Ai
   }
   const source = readSource(document, placement)
   if (!source || 'impostor' in source) return false
-  const garbled = encodingProblem(bytes)
-  if (garbled) {
-    const { message, range } = garbled
-    const place = { path: file, ...document.positionAt(range.start) }
-    return reject(placement.kind, { severity: 'error', code: 'unreadable-file', message, ...place })
-  }
+  if (fault) return reject(placement.kind, fault)
   found.files.push({ path: file, kind: placement.kind, source })
   return true
 }

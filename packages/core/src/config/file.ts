@@ -1,13 +1,14 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type * as Jsonc from 'jsonc-parser'
-import { decodeText, parseDocument } from '../document/index.ts'
+import { encodingProblem, parseDocument } from '../document/index.ts'
 import { schemaFindings } from '../document/schema.ts'
 import type { Data } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { lazyModule } from '../model/lazy.ts'
 import type { Options } from '../model/options.ts'
 import { isTooLong, readBounded } from '../model/source-size.ts'
+import { decodeText } from '../model/text.ts'
 import { CONFIG_RULES, invalidOption, type Place } from './problems.ts'
 
 export const CONFIG_FILE = 'agentmill.config.json'
@@ -33,15 +34,23 @@ export function readConfigFile(folder: string): ConfigFile {
     const place = { path: CONFIG_FILE, line: 1, column: 1 }
     return { options: {}, diagnostics: [invalidOption(message, place)] }
   }
-  return parseConfigFile(decodeText(bytes))
+  return parseConfigFile(bytes)
 }
 
-function parseConfigFile(text: string): ConfigFile {
+function parseConfigFile(bytes: Uint8Array): ConfigFile {
+  const text = decodeText(bytes)
   const isEmpty = !isTooLong(text) && jsonc().stripComments(text).trim() === ''
   if (isEmpty) return { options: {}, diagnostics: [] }
   const document = parseDocument(CONFIG_FILE, text)
   const block = document.block!
   const placeAt = (offset: number) => ({ path: CONFIG_FILE, ...document.positionAt(offset) })
+  const garbled = encodingProblem(bytes)
+  if (garbled) {
+    return {
+      options: {},
+      diagnostics: [invalidOption(garbled.message, placeAt(garbled.range.start))],
+    }
+  }
   // Comments and trailing commas, which are repaired with a warning elsewhere, are welcome here.
   const findings =
     block.data === undefined

@@ -1,16 +1,19 @@
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Asset } from '../model/extension.ts'
-import { childOf, nameOf, parentOf } from '../model/paths.ts'
+import { childOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
 import { isSkillFile } from './classify.ts'
-import { isInside, unreadable, walk, type Entry, type Tree } from './tree.ts'
+import { barrier, holdsSecrets } from './private.ts'
+import { unreadable, walk, type Entry, type Tree } from './tree.ts'
+import { entryAt } from './typed-paths.ts'
 
-const ENVIRONMENT_FILE = /^\.env(?:rc)?(?:\..+)?$|\.env$/i
-const SAMPLE = /(?:^|\.)(?:example|sample|template|dist)(?:\.|$)/i
-const CLUTTER = new Set(['.DS_Store', 'Thumbs.db', '__pycache__'])
+const CLUTTER = /^(?:\.DS_Store|Thumbs\.db|[Dd]esktop\.ini|__pycache__|\..+\.sw[op])$/
 
-export function holdsSecrets(name: string): boolean {
-  return ENVIRONMENT_FILE.test(name) && !SAMPLE.test(name)
+const REASONS = {
+  broken: 'this link leads nowhere. Repair or remove it.',
+  secret:
+    'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".',
+  outside: 'this leads outside the project. Put a copy here if it should be shipped.',
 }
 
 /** The files that travel with a definition: those in its `home` folder, and those that it names. */
@@ -28,10 +31,12 @@ export function readAssets(
     diagnostics.push({ severity: 'warning', code: 'skipped-file', message, path })
     return false
   }
-  const accept = (entry: Entry) => {
-    if (entry.path === definition || CLUTTER.has(entry.name)) return false
-    const reason = reasonToLeaveOut(entry, tree, home ?? '')
-    if (reason) return leaveOut(entry.path, reason)
+  const accept = (entry: Entry, mayLeadAway = entry.link !== undefined) => {
+    if (entry.path === definition || CLUTTER.test(entry.name)) return false
+    if (entry.type === 'broken-link') return leaveOut(entry.path, REASONS.broken)
+    const barred =
+      (mayLeadAway || holdsSecrets(entry.path)) && barrier(tree, entry.path, definition)
+    if (barred) return leaveOut(entry.path, REASONS[barred])
     // A nested skill keeps its own files.
     return entry.type !== 'folder' || !tree.list(entry.path).some(({ name }) => isSkillFile(name))
   }
@@ -39,7 +44,8 @@ export function readAssets(
     try {
       const content = tree.readWhole(source)
       const asset = { path, content, executable: tree.isExecutable(source) }
-      if (!except?.(asset)) files.set(path, asset)
+      // Two names that differ only in the form of their accents are one file on macOS.
+      if (!except?.(asset)) files.set(path.normalize(), asset)
     } catch (error) {
       diagnostics.push(unreadable(source, error))
     }
@@ -53,29 +59,12 @@ export function readAssets(
   if (home !== undefined) addFolder(home, '')
   for (const { paths, as, except } of attachments) {
     const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
-    if (!entry || files.has(as)) continue
-    const real = entry.type === 'broken-link' ? undefined : tree.realPath(entry.path)
+    if (!entry || files.has(as.normalize())) continue
     if (/(?:^|\/)\.\.(?:\/|$)/.test(as))
       leaveOut(entry.path, 'it lies outside the folder of the source that names it.')
-    else if (!accept({ ...entry, link: real })) continue
+    else if (!accept(entry, true)) continue
     else if (entry.type === 'folder') addFolder(entry.path, as, except)
     else add(entry.path, as)
   }
   return { files: [...files.values()], diagnostics }
-}
-
-function entryAt(tree: Tree, path: string): Entry | undefined {
-  return tree.list(parentOf(path)).find(({ name }) => name === nameOf(path))
-}
-
-function reasonToLeaveOut({ name, type, link }: Entry, tree: Tree, folder: string) {
-  if (type === 'broken-link') return 'this link leads nowhere. Repair or remove it.'
-  const names = link ? [name, nameOf(link.replaceAll('\\', '/'))] : [name]
-  if (type === 'file' && names.some(holdsSecrets)) {
-    return 'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".'
-  }
-  if (link && !['', folder].some((home) => isInside(link, tree.realPath(home)))) {
-    return 'this leads outside the project. Put a copy here if it should be shipped.'
-  }
-  return undefined
 }

@@ -1,6 +1,14 @@
 import type { Kind } from '../model/extension.ts'
 import { PLUGIN_SERVERS } from '../model/mcp.ts'
-import { foldersAbove, MANIFESTS, nameOf, packageKindAt, parentOf } from '../model/paths.ts'
+import {
+  foldersAbove,
+  isCalled,
+  MANIFESTS,
+  nameOf,
+  packageKindAt,
+  parentOf,
+  PLUGIN_MANIFEST,
+} from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
 import { manifestsBeside, placeManifest, type ManifestLayout } from './manifests.ts'
 
@@ -12,8 +20,8 @@ export interface Layout extends ManifestLayout {
   isProjectMemory?: (path: string) => boolean
   isSkillFolder?: (folder: string) => boolean
   isPackageFolder?: (folder: string) => boolean
-  /** The kind of a JSON or YAML file whose content tells it. */
-  signedKind?: (path: string) => Kind | undefined
+  /** Whether the content of a JSON or YAML file shows it to be an agent. */
+  isSignedAgent?: (path: string) => boolean
   /** The kind folder that a manifest says this folder or file stands for. */
   entryAt?: (path: string) => string | undefined
 }
@@ -36,19 +44,20 @@ const PLACES = new Map<string, { kind: Kind; holds: RegExp }>([
   ['tools', { kind: 'tool', holds: DATA }],
   ['teams', { kind: 'team', holds: DATA }],
   ['agent-teams', { kind: 'team', holds: /^[^/]+\.ya?ml$/i }],
-  ['behaviors', { kind: 'behavior', holds: /^[^/]+\/BEHAVIOR\.md$/ }],
+  ['behaviors', { kind: 'behavior', holds: /^[^/]+\/BEHAVIOR\.md$/i }],
 ])
 
 /** Endings that tell the kind wherever the file is. */
 const ENDINGS: [RegExp, Kind][] = [
-  [/^SOUL\.md$|\.soul\.md$/, 'soul'],
+  [/^SOUL\.(?:md|MD)$/, 'soul'],
+  [/\.soul\.md$/i, 'soul'],
   [/\.agent\.md$/i, 'agent'],
   [/\.prompt\.md$/i, 'command'],
   [/\.instructions\.md$|\.mdc$/i, 'rule'],
 ]
 
 const EXTENSION = /(?:\.(?:agent|prompt|instructions|soul))?\.[^./]+$/i
-const CATALOGUE = /^(?:manifest|addon|schema)\.json$/
+const CATALOGUE = /^(?:manifest|addon|schema)\.json$/i
 
 export const KIND_FOLDERS = [...PLACES.keys(), 'instructions', 'mcp-servers', 'souls']
 
@@ -68,22 +77,23 @@ export function classify(path: string, layout: Layout = {}): Placement | undefin
 
 function bySignature(path: string, layout: Layout): Placement | undefined {
   const file = nameOf(path)
-  if (!DATA.test(file) || MANIFESTS.some((name) => path.endsWith(`/${name}`) && name.includes('/')))
-    return undefined
-  const kind = owningSkillFolder(path, layout) === undefined ? layout.signedKind?.(path) : undefined
-  return kind && { kind, name: file.replace(EXTENSION, '') }
+  if (!DATA.test(file) || isCalled(path, PLUGIN_MANIFEST)) return undefined
+  const isAgent = owningSkillFolder(path, layout) === undefined && layout.isSignedAgent?.(path)
+  return isAgent ? { kind: 'agent', name: file.replace(EXTENSION, '') } : undefined
 }
 
 /** The full manifest whose body is the file at `path`. */
 export function manifestWithBody(path: string, layout: Layout): string | undefined {
-  return manifestsBeside(path).find((manifest) => asManifest(manifest, layout)?.body === path)
+  return manifestsBeside(path, layout).find(
+    (manifest) => asManifest(manifest, layout)?.body === path,
+  )
 }
 
 /** A manifest of any type may lie in any kind's folder, or be a subfolder's `manifest.json`. */
 function asManifest(path: string, layout: Layout): Placement | undefined {
-  if (!DATA.test(nameOf(path)) || !layout.exists?.(path)) return undefined
+  if (!DATA.test(nameOf(path)) || layout.find?.(path) !== path) return undefined
   const place = placeOf(path, layout)
-  const hasOwnFolder = /^[^/]+\/manifest\.json$/.test(place?.below ?? '')
+  const hasOwnFolder = /^[^/]+\/manifest\.json$/i.test(place?.below ?? '')
   const isLoose = place && DATA.test(place.below)
   const kind = layout.declaredKind?.(path) ?? (hasOwnFolder || isLoose ? place?.kind : undefined)
   const skill = kind && owningSkillFolder(path, layout)
@@ -104,14 +114,18 @@ function byPath(path: string, layout: Layout): Placement | undefined {
   if (declared) return { kind: declared, name: file.replace(EXTENSION, ''), declared: true }
   if (owningSkillFolder(path, layout) !== undefined) return undefined
   // The one in the root is the user's own, and where we install.
-  if (file === PLUGIN_SERVERS) {
-    const isPlugin = folder !== '' && (packageKindAt(folder) ?? layout.isPackageFolder?.(folder))
+  if (isCalled(file, PLUGIN_SERVERS)) {
+    const isPlugin = folder !== '' && isPackage(folder, layout)
     return isPlugin ? { kind: 'mcp-server', name: `${nameOf(folder)}-servers` } : undefined
   }
-  if (file === 'BEHAVIOR.md') return inFolder('behavior', folder)
-
   const place = placeOf(path, layout)
-  const manifest = MANIFESTS.find((name) => path === name || path.endsWith(`/${name}`))
+  // Elsewhere `behavior.md` and `soul.md` are ordinary names, as in `rules/behavior.md`.
+  if (file === 'BEHAVIOR.md' || (place?.kind === 'behavior' && place.holds.test(place.below)))
+    return inFolder('behavior', folder)
+  if (!place && isCalled(file, 'SOUL.md') && (folder === '' || isPackage(folder, layout)))
+    return { kind: 'soul', name: 'SOUL' }
+
+  const manifest = MANIFESTS.find((name) => isCalled(path, name))
   if (manifest && (!place || manifest.includes('/'))) {
     const root = path.slice(0, -manifest.length).replace(/\/$/, '')
     return inFolder(packageKindAt(root) ?? 'addon', root)
@@ -137,6 +151,10 @@ export function owningSkillFolder(path: string, layout: Layout): string | undefi
 export function isInKindFolder(path: string): boolean {
   const folder = parentOf(path)
   return PLACES.has(nameOf(folder)) && nameOf(parentOf(folder)) !== 'skills'
+}
+
+function isPackage(folder: string, layout: Layout): boolean {
+  return packageKindAt(folder) !== undefined || layout.isPackageFolder?.(folder) === true
 }
 
 function inFolder(kind: Kind, folder: string): Placement {

@@ -1,42 +1,34 @@
 // Manifests may keep a kind's members somewhere else than in the folder of its name.
 import { posix } from 'node:path'
-import { isData, type Data } from '../model/data.ts'
 import { memoized } from '../model/lazy.ts'
-import { childOf, MANIFESTS, nameOf, parentOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { isCalled, MANIFESTS, nameOf, parentOf, PLUGIN_MANIFEST } from '../model/paths.ts'
+import { valueAt } from '../model/spelling.ts'
+import { glanceAtJson } from '../model/text.ts'
 import { KIND_FOLDERS } from './classify.ts'
-import type { Tree } from './tree.ts'
+import { glanceAt, type Tree } from './tree.ts'
 
-/** A manifest that cannot be parsed is reported when it is read as a source. */
-function parseManifest(tree: Tree, file: string): Data {
-  try {
-    const data: unknown = JSON.parse(
-      tree
-        .read(file)
-        .toString()
-        .replace(/^\ufeff/, ''),
-    )
-    return isData(data) ? data : {}
-  } catch {
-    return {}
-  }
+const PLUGIN_ENTRIES = ['agents', 'commands', 'skills']
+
+/** The manifests of the package at `folder`, in order of precedence. */
+export function manifestsIn(tree: Tree, folder: string): string[] {
+  return MANIFESTS.flatMap((name) => tree.find(folder, name)?.path ?? [])
 }
 
 /** From a folder or file that the package at `folder` names, to the kind folder that it stands for. */
 function readEntries(tree: Tree, folder: string): Map<string, string> {
   const entries = new Map<string, string>()
-  const manifest = MANIFESTS.find((name) => tree.has(folder, name))
+  const [manifest] = manifestsIn(tree, folder)
   if (!manifest) return entries
-  const data = parseManifest(tree, childOf(folder, manifest))
-  const { agents, commands, skills, entry } = data
-  const places = manifest === PLUGIN_MANIFEST ? { agents, commands, skills } : entry
-  for (const [kindFolder, written] of Object.entries(isData(places) ? places : {})) {
-    if (!KIND_FOLDERS.includes(kindFolder)) continue
-    for (const place of [written].flat()) {
+  const data = glanceAtJson(glanceAt(tree, manifest))
+  const isPlugin = isCalled(manifest, PLUGIN_MANIFEST)
+  const places = isPlugin ? data : valueAt(data, 'entry')
+  for (const kindFolder of isPlugin ? PLUGIN_ENTRIES : KIND_FOLDERS) {
+    for (const place of [valueAt(places, kindFolder)].flat()) {
       if (typeof place !== 'string') continue
-      const below = posix.normalize(place).replace(/\/$/, '')
+      const below = posix.normalize(place.replaceAll('\\', '/')).replace(/\/$/, '')
       const isConventional = below === kindFolder || below.startsWith(`${kindFolder}/`)
-      if (!isConventional && tree.has(folder, below))
-        entries.set(childOf(folder, below), kindFolder)
+      const found = !isConventional && tree.find(folder, below)
+      if (found) entries.set(found.path, kindFolder)
     }
   }
   return entries

@@ -4,7 +4,13 @@ import { lazyModule } from '../model/lazy.ts'
 const picomatch = lazyModule<typeof Picomatch>('picomatch')
 
 export function matchFiles(globs: string[]): (path: string) => boolean {
-  return globs.length === 0 ? () => false : picomatch()(globs, { dot: true })
+  if (globs.length === 0) return () => false
+  // An accent may be stored apart from its letter, in a name or in a glob.
+  const matches = picomatch()(
+    globs.map((glob) => glob.normalize()),
+    { dot: true },
+  )
+  return (path) => matches(path.normalize())
 }
 
 /** Also matches whatever is inside a matching folder. */

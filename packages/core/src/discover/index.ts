@@ -1,35 +1,19 @@
-import fs from 'node:fs'
 import { compareText, unique } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
-import { PLUGIN_SERVERS } from '../model/mcp.ts'
 import type { Config } from '../model/options.ts'
 import * as paths from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
-import {
-  classify,
-  KIND_FOLDERS,
-  manifestWithBody,
-  owningSkillFolder,
-  type Layout,
-} from './classify.ts'
-import { entriesOf } from './entries.ts'
-import { globBase, matchFiles, matchTrees } from './globs.ts'
-import { layoutOf, skillFileIn } from './layout.ts'
-import { walk, type Tree } from './tree.ts'
+import { classify } from './classify.ts'
+import { manifestsIn } from './entries.ts'
+import { matchFiles } from './globs.ts'
+import { layoutOf } from './layout.ts'
+import { searchConventionalPlaces, searchPattern } from './search.ts'
+import type { Tree } from './tree.ts'
 
 export interface Candidate {
   path: string
   placement: Placement
 }
-
-interface Search {
-  files: string[]
-  /** Where a new or changed source could appear. */
-  folders: string[]
-  diagnostics?: Diagnostic[]
-}
-
-const OTHER_PLACES = ['.aiwg/teams', '.aiox-core/development']
 
 /** The files that may be definitions, by their paths, in order. */
 export function discover(config: Config, tree: Tree, others: string[] = []) {
@@ -53,12 +37,17 @@ export function discover(config: Config, tree: Tree, others: string[] = []) {
   const companions = new Set(
     withManifests(others.filter((path) => tree.has('', path))).filter((path) => !found.has(path)),
   )
-  const candidates = [...found, ...companions].sort(compareText).flatMap((path): Candidate[] => {
+  const candidates: Candidate[] = []
+  const unplaced: string[] = []
+  for (const path of [...found, ...companions].sort(compareText)) {
     const placement = classify(path, layout)
-    return placement ? [{ path, placement }] : []
-  })
+    if (placement) candidates.push({ path, placement })
+    else unplaced.push(path)
+  }
   return {
     candidates,
+    unplaced,
+    layout,
     companions,
     folders: outermost(searches.flatMap((search) => search.folders)),
     diagnostics: searches.flatMap((search) => search.diagnostics ?? []),
@@ -88,91 +77,6 @@ export function noSources({ include, exclude, root }: Config): Diagnostic {
     code: 'no-sources',
     message: `No sources found in ${root}. Looked in ${places}${excluded}. Add a file such as agents/reviewer.md, or point "root", "include" or "kinds" at yours.`,
   }
-}
-
-function searchConventionalPlaces(tree: Tree): Search {
-  const subfolders = (folder: string) =>
-    tree.list(folder).flatMap((entry) => (entry.type === 'folder' ? [entry.path] : []))
-  const parents = paths.PACKAGE_PARENT_FOLDERS.filter((folder) => tree.has('', folder))
-  const plugins = subfolders('').filter((folder) =>
-    fs.existsSync(tree.absolute(paths.childOf(folder, paths.PLUGIN_MANIFEST))),
-  )
-  const bases = ['', ...plugins, ...parents.flatMap(subfolders)]
-  const entries = bases.flatMap((base) => [...entriesOf(tree, base).keys()])
-  const folders = [
-    ...entries.filter((entry) => tree.list(entry).length > 0),
-    ...bases.flatMap(subfolders).filter((folder) => KIND_FOLDERS.includes(paths.nameOf(folder))),
-    ...OTHER_PLACES.filter((folder) => tree.has('', folder)),
-  ]
-  const loose = bases.flatMap((base) => [
-    ...manifestsIn(tree, base),
-    ...(tree.has(base, PLUGIN_SERVERS) ? [paths.childOf(base, PLUGIN_SERVERS)] : []),
-    ...(tree.has(base, 'SOUL.md') ? [paths.childOf(base, 'SOUL.md')] : []),
-  ])
-  const pluginFolder = paths.parentOf(paths.PLUGIN_MANIFEST)
-  return {
-    files: [
-      ...folders.flatMap((folder) => filesBelow(tree, folder)),
-      ...loose,
-      // Where the `ir` target puts packages.
-      ...parents.flatMap(tree.list).flatMap(({ path }) => (path.endsWith('.json') ? [path] : [])),
-      ...entries.filter((entry) => !folders.includes(entry)),
-    ],
-    folders: [
-      ...folders,
-      ...parents,
-      ...plugins,
-      ...(tree.has('', pluginFolder) ? [pluginFolder] : []),
-    ],
-  }
-}
-
-function searchPattern(pattern: string, tree: Tree, layout: Layout): Search {
-  const path = tree.relative(pattern)
-  const exists = fs.existsSync(tree.absolute(path))
-  const base = exists ? undefined : globBase(path)
-  const nothing = (diagnostic: Diagnostic) => ({
-    files: [],
-    folders: [],
-    diagnostics: [diagnostic],
-  })
-  // A skill is built whole, whichever of its files is named.
-  const withSkill = (file: string) => {
-    const folder = classify(file, layout) ? undefined : owningSkillFolder(file, layout)
-    const main = folder === undefined ? file : skillFileIn(tree, folder)!
-    return manifestWithBody(main, layout) ?? main
-  }
-
-  if (base !== undefined) {
-    const matches = matchTrees([path])
-    const files = filesBelow(tree, base).filter((file) => matches(file))
-    if (files.length > 0) return { files: files.map(withSkill), folders: [base] }
-    const message = `"${pattern}" matches no file. Correct the pattern, or remove it.`
-    return nothing({ severity: 'warning', code: 'unmatched-pattern', message })
-  }
-  if (!exists) {
-    const message = `"${pattern}" does not exist. Correct the path; it is relative to the root.`
-    return nothing({ severity: 'error', code: 'missing-path', message })
-  }
-  if (path !== '' && tree.isLeftOut(path)) return { files: [], folders: [] }
-  if (fs.statSync(tree.absolute(path)).isDirectory()) {
-    return { files: filesBelow(tree, path).map(withSkill), folders: [path] }
-  }
-  const file = withSkill(path)
-  if (classify(file, layout)) return { files: [file], folders: [paths.parentOf(file)] }
-  const message =
-    'Skipped: its place does not tell what it is. If it is a definition, list it under "kinds".'
-  return nothing({ severity: 'info', code: 'not-a-definition', message, path })
-}
-
-function filesBelow(tree: Tree, folder: string): string[] {
-  return walk(tree, folder).map((entry) => entry.path)
-}
-
-function manifestsIn(tree: Tree, folder: string): string[] {
-  return paths.MANIFESTS.filter((name) => tree.has(folder, name)).map((name) =>
-    paths.childOf(folder, name),
-  )
 }
 
 function outermost(folders: string[]): string[] {

@@ -1,25 +1,26 @@
 // A full manifest is known by its content, and takes the Markdown file beside it as its body.
 import type { Kind } from '../model/extension.ts'
-import { childOf, nameOf, parentOf } from '../model/paths.ts'
+import { childOf, isCalled, nameOf, parentOf } from '../model/paths.ts'
 import type { Placement } from '../model/source.ts'
 
 export interface ManifestLayout {
   /** What a file claims to be, if it exists and is a full manifest. */
   manifestAt?: (path: string) => { kind?: Kind } | undefined
-  exists?: (path: string) => boolean
+  /** The path of the file that has this name, in whatever letter case. */
+  find?: (path: string) => string | undefined
 }
 
 const FOLDER_MANIFEST = 'manifest.json'
 const DATA_ENDING = /\.(?:json|ya?ml)$/i
 
-function bodyOf(path: string, kind: Kind | undefined, { exists }: ManifestLayout) {
+function bodyOf(path: string, kind: Kind | undefined, { find }: ManifestLayout) {
   if (kind === 'framework' || kind === 'addon') return undefined
   const folder = parentOf(path)
   const names = [nameOf(path).replace(DATA_ENDING, '.md')]
-  if (nameOf(path) === FOLDER_MANIFEST) {
+  if (isCalled(path, FOLDER_MANIFEST)) {
     names.push(`${kind?.toUpperCase()}.md`, `${nameOf(folder)}.md`)
   }
-  return names.map((name) => childOf(folder, name)).find((body) => exists?.(body))
+  return names.map((name) => find?.(childOf(folder, name))).find(Boolean)
 }
 
 /** `fallback` is the kind of the folder that holds it. */
@@ -41,10 +42,10 @@ export function placeManifest(
 }
 
 /** The files that could have the Markdown at `path` as their body. */
-export function manifestsBeside(path: string): string[] {
-  if (!path.endsWith('.md')) return []
+export function manifestsBeside(path: string, { find }: ManifestLayout): string[] {
+  if (!/\.md$/i.test(path)) return []
   return [
-    ...['json', 'yaml', 'yml'].map((ending) => path.replace(/md$/, ending)),
+    ...['json', 'yaml', 'yml'].map((ending) => path.replace(/md$/i, ending)),
     childOf(parentOf(path), FOLDER_MANIFEST),
-  ]
+  ].flatMap((manifest) => find?.(manifest) ?? [])
 }

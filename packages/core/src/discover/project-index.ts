@@ -1,16 +1,17 @@
 // Finds definitions by name without parsing them, so that linting one file stays cheap.
-import fs from 'node:fs'
 import type { Neighbour, ProjectIndex } from '../model/check.ts'
 import { compareText, groupBy, unique } from '../model/data.ts'
 import type { Kind } from '../model/extension.ts'
 import { memoized, once } from '../model/lazy.ts'
 import { toKebabCase } from '../model/names.ts'
 import type { Config } from '../model/options.ts'
-import { foldersAbove, MANIFESTS, packageKindAt } from '../model/paths.ts'
+import { foldersAbove, packageKindAt, PLUGIN_MANIFEST } from '../model/paths.ts'
 import { readBounded } from '../model/source-size.ts'
 import type { Placement, Source } from '../model/source.ts'
+import { decodeText } from '../model/text.ts'
 import { discover, type Candidate } from './index.ts'
 import type { Tree } from './tree.ts'
+import { asOnDisk } from './typed-paths.ts'
 
 export type Placer = (path: string) => Placement | undefined
 
@@ -18,13 +19,13 @@ interface Reading {
   isEverywhere: boolean
   /** From a caller that classifies most files anyway, so that none is classified twice. */
   place?: Placer
-  decode(bytes: Uint8Array): string
   parse(path: string, text: string, placement: Placement): Source | undefined
 }
 
 /** A stated name is near the top; a false match only costs one parse. */
 const HEAD_LENGTH = 4000
-const STATED_NAME = /^ {0,2}"?(?:name|id|slug|namespace)"?:[ \t]*["']?([\w-]+)["']?,?[ \t]*\r?$/gim
+const STATED_NAME =
+  /^(?: {0,2}|\t)"?(?:name|id|slug|namespace)"?:[ \t]*["']?([\w-]+)["']?,?[ \t]*\r?$/gim
 
 /** What a search at any depth finds, unless an option or a linked folder could lead to more. */
 function placeEveryFile(config: Config, tree: Tree, place: Placer) {
@@ -60,7 +61,7 @@ export function indexProject(config: Config, tree: Tree, reading: Reading): Proj
 
   const textOf = memoized((path: string) => {
     try {
-      return reading.decode(readBounded(tree.absolute(path)))
+      return decodeText(readBounded(tree.absolute(path)))
     } catch {
       return ''
     }
@@ -75,7 +76,7 @@ export function indexProject(config: Config, tree: Tree, reading: Reading): Proj
     return unique(namespace ? names.flatMap((name) => [name, `${namespace}-${name}`]) : names)
   }
 
-  const hasManifest = memoized((folder: string) => tree.has(folder, MANIFESTS[0]!))
+  const hasManifest = memoized((folder: string) => tree.find(folder, PLUGIN_MANIFEST) !== undefined)
 
   function homeOf(path: string): string | undefined {
     const isPackage = (folder: string, depth: number) =>
@@ -90,7 +91,7 @@ export function indexProject(config: Config, tree: Tree, reading: Reading): Proj
   })
 
   return {
-    exists: (path) => fs.existsSync(tree.absolute(path)),
+    exists: (path) => tree.exists(asOnDisk(tree, path)),
     homeOf,
     find: (kind, name) =>
       (byName(kind).get(name) ?? []).map(({ path }): Neighbour => ({ path, home: homeOf(path) })),

@@ -7,6 +7,7 @@ import { memoized } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
 import { childOf } from '../model/paths.ts'
 import { mayBeCut, readBounded } from '../model/source-size.ts'
+import { decodeText } from '../model/text.ts'
 import { matchTrees } from './globs.ts'
 
 export interface Entry {
@@ -22,6 +23,10 @@ export type Tree = ReturnType<typeof openTree>
 /** `path.resolve` is slow, and most paths need only to be joined. */
 const NEEDS_RESOLVING = /(?:^|\/)\.{0,2}(?:\/|$)/
 const NEVER_SEARCHED = new Set(['node_modules', '.git'])
+/** What macOS, Emacs and Word put beside a file, under that file's own ending. */
+const STAND_IN = /^(?:\._|\.#|~\$)/
+
+const loosely = (name: string) => name.toLowerCase().normalize()
 
 /** The files under the root, less the excluded and the generated. Lists each folder once. */
 export function openTree(
@@ -55,7 +60,15 @@ export function openTree(
     return entries
   }
 
-  const namesIn = memoized((folder: string) => new Set(list(folder).map(({ name }) => name)))
+  const entriesIn = memoized((folder: string) => {
+    const entries = new Map<string, Entry>()
+    for (const entry of list(folder)) {
+      const loose = loosely(entry.name)
+      if (!entries.has(loose)) entries.set(loose, entry)
+      entries.set(entry.name, entry)
+    }
+    return entries
+  })
 
   function fromDisk<T>(store: 'files' | 'folders', file: string, load: (file: string) => T): T {
     const whole = absolute(file)
@@ -79,7 +92,7 @@ export function openTree(
 
   function toEntry(dirent: fs.Dirent, file: string): Entry | undefined {
     const { name } = dirent
-    if (NEVER_SEARCHED.has(name) || isLeftOut(file)) return undefined
+    if (NEVER_SEARCHED.has(name) || STAND_IN.test(name) || isLeftOut(file)) return undefined
     if (!dirent.isSymbolicLink()) return typed(dirent, name, file)
     try {
       const link = realPath(file)
@@ -90,13 +103,17 @@ export function openTree(
     }
   }
 
-  function has(folder: string, below: string): boolean {
+  /** Whatever the letter case and the form of the accents, but an exact match first. */
+  function find(folder: string, below: string): Entry | undefined {
     const slash = below.indexOf('/')
     const name = slash < 0 ? below : below.slice(0, slash)
-    return (
-      namesIn(folder).has(name) && (slash < 0 || has(childOf(folder, name), below.slice(slash + 1)))
-    )
+    const entries = entriesIn(folder)
+    const entry = entries.get(name) ?? entries.get(loosely(name))
+    return entry && slash >= 0 ? find(entry.path, below.slice(slash + 1)) : entry
   }
+
+  const has = (folder: string, below: string) =>
+    find(folder, below)?.path === childOf(folder, below)
 
   const inputs = new Set<string>()
   function read(file: string): Buffer {
@@ -138,8 +155,18 @@ export function openTree(
     list,
     isExecutable,
     realPath,
+    find,
     has,
     diagnostics,
+  }
+}
+
+/** A file's text, or none. One that cannot be read or decoded is reported when it is loaded. */
+export function glanceAt(tree: Tree, file: string): string {
+  try {
+    return decodeText(tree.read(file))
+  } catch {
+    return ''
   }
 }
 

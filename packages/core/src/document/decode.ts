@@ -1,31 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import type { Finding } from '../model/document.ts'
 import { isTooLong, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
+import { decodeText, encodingOf, type Encoding } from '../model/text.ts'
 import { tooLong } from './limits.ts'
 import { error } from './reading.ts'
 
-type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
-
-const SAMPLE_BYTES = 512
 const REPLACEMENT = '\ufffd'
-
-function encodingOf(bytes: Uint8Array): Encoding {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
-  // Without a mark, UTF-16 shows as a zero on the same side of every ASCII character.
-  const sample = bytes.subarray(0, SAMPLE_BYTES)
-  if (!sample.includes(0)) return 'utf-8'
-  const even = sample.filter((byte, index) => byte === 0 && index % 2 === 0).length
-  const odd = sample.filter((byte, index) => byte === 0 && index % 2 === 1).length
-  const isPlain = (most: number, other: number) => most > sample.length / 8 && most > other * 8
-  if (isPlain(odd, even)) return 'utf-16le'
-  return isPlain(even, odd) ? 'utf-16be' : 'utf-8'
-}
-
-/** Without a byte order mark. Invalid bytes become U+FFFD: ask `encodingProblem` about them. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes)
-}
 
 /** `text` in the encoding of the valid `original`, behind the same byte order mark. */
 export function encodeLike(original: Uint8Array, text: string): Buffer {

@@ -11,9 +11,9 @@ export interface Frontmatter {
 
 const OPENING = /^---[ \t]*(?:([A-Za-z]+)[ \t]*)?$/
 const CLOSING = /^---[ \t]*$/
-const KEY = /^[ \t]*(?:[\p{L}_$][\p{L}\p{N}_.$/-]*|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)/u
+const KEY = /^[ \t]*(?:[\p{L}_$][\p{L}\p{M}\p{N}_.$/-]*|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)/u
 const FIELD = /^[a-z][\w-]*:(?!\/\/)/
-const MAIN_FIELD = /^(?:name|description)[ \t]*[:=]/
+const MAIN_FIELD = /^(?:name|description)[ \t]*[:=]/i
 
 /** Whether the lines under a leading `---` are fields, and not Markdown under a horizontal rule. */
 function holdsFields(lines: Line[], isClosed: boolean): boolean {

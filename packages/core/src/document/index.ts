@@ -1,5 +1,5 @@
 export { parseBlock } from './block.ts'
-export { decodeText, encodingProblem } from './decode.ts'
+export { encodingProblem } from './decode.ts'
 export { applyEdits } from './edits.ts'
 export { findFences, type Fence } from './fences.ts'
 export { tooLong } from './limits.ts'

@@ -1,13 +1,7 @@
 import matter from 'gray-matter'
 import { expect, test } from 'vitest'
-import {
-  applyEdits,
-  decodeText,
-  encodingProblem,
-  findFences,
-  lineEnding,
-  parseDocument,
-} from './index.ts'
+import { decodeText } from '../model/text.ts'
+import { applyEdits, encodingProblem, findFences, lineEnding, parseDocument } from './index.ts'
 
 const CLEAN = '---\nname: café\ntools: [Read]\n---\n\nOne\n\n---\nTwo\n'
 const utf16 = (text: string) => Buffer.from(text, 'utf16le')

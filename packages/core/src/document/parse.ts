@@ -1,5 +1,6 @@
 import type { Block, Document } from '../model/document.ts'
 import { isTooLong } from '../model/source-size.ts'
+import { withLf } from '../model/text.ts'
 import { parseBlock } from './block.ts'
 import { parseCursorHeader } from './cursor-header.ts'
 import { findFrontmatter, type Frontmatter } from './frontmatter.ts'
@@ -54,7 +55,7 @@ export function parseDocument(path: string, content: string): Document {
   return {
     ...document,
     ...(frontmatter && { block: frontmatterBlock(path, text, frontmatter) }),
-    body: text.slice(bodyStart).replace(/\r\n?/g, '\n'),
+    body: withLf(text.slice(bodyStart)),
     bodyStart,
   }
 }

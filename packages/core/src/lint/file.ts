@@ -1,7 +1,8 @@
 // The checks on one file's text, for ESLint: without reading more of the project than they ask for.
 import fs from 'node:fs'
 import path from 'node:path'
-import { decodeText, encodingProblem, parseDocument, tooLong } from '../document/index.ts'
+import { encodingProblem, parseDocument, tooLong } from '../document/index.ts'
+import { decodeText } from '../model/text.ts'
 import { keepProjects, placeFile } from './project.ts'
 import type { Check } from '../model/check.ts'
 import type { Finding } from '../model/document.ts'

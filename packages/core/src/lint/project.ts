@@ -8,13 +8,13 @@ import { classify } from '../discover/classify.ts'
 import { layoutOf } from '../discover/layout.ts'
 import { openTree, walk, type Tree } from '../discover/tree.ts'
 import type { CheckContext } from '../model/check.ts'
-import { decodeText } from '../document/index.ts'
 import type { Document } from '../model/document.ts'
 import { memoized } from '../model/lazy.ts'
 import { DIRECTIVE_PREFIX } from '../model/passages.ts'
 import { childOf, foldersAbove } from '../model/paths.ts'
 import { readBounded } from '../model/source-size.ts'
 import type { Placement } from '../model/source.ts'
+import { decodeText } from '../model/text.ts'
 import { recordedOutput } from '../output/index.ts'
 
 interface Place {
@@ -49,14 +49,8 @@ function openProject(start: string) {
   }
   const tree = openTree(config, generated)
   const layout = layoutOf(tree, config.kinds)
-  // Each of these searches a folder's listing, and is asked for every file below that folder.
-  const remembering = {
-    ...layout,
-    isSkillFolder: memoized(layout.isSkillFolder!),
-    isPackageFolder: memoized(layout.isPackageFolder!),
-  }
   // ESLint asks about a file several times, and the project index asks again.
-  const place = memoized((file: string) => classify(file, remembering))
+  const place = memoized((file: string) => classify(file, layout))
   return {
     tree,
     place,

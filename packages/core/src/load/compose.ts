@@ -2,6 +2,7 @@
 import { targetNames } from '../composition/conditions.ts'
 import { expand, type Run } from '../composition/expand.ts'
 import type { Tree } from '../discover/tree.ts'
+import { asOnDisk } from '../discover/typed-paths.ts'
 import { fragmentPath, readFragment, type Fragment } from './fragments.ts'
 import { withBodyFile } from './body.ts'
 import type { CheckContext } from '../model/check.ts'
@@ -27,7 +28,8 @@ function mainBody(source: Source, config: Config, tree: Tree): Fragment | undefi
   const { body: text } = placement.body ? withBodyFile(extension, path, tree, []) : extension
   if (!text.includes(DIRECTIVE_PREFIX)) return undefined
   const identity = tree.resolve(path)?.path ?? path
-  const file = placement.body && readFragment(path, extension.kind === 'template', config, tree)
+  const file =
+    placement.body && readFragment(path, extension.kind === 'template', path, config, tree)
   const positionAt = (offset: number) =>
     typeof file === 'object' ? file.positionAt(offset) : extension.origin.locate(['body', offset])
   return { path, identity, text, positionAt }
@@ -70,7 +72,7 @@ export function composeSource(source: Source, config: Config, tree: Tree): Compo
   if (!main) return undefined
   const fragments = new Set<string>()
   const reader = (isInCode: boolean) =>
-    memoized((path: string) => readFragment(path, isInCode, config, tree))
+    memoized((path: string) => readFragment(path, isInCode, main.path, config, tree))
   const [asCode, asText] = [reader(true), reader(false)]
   const { runs, problems } = expand(main, {
     values: config.define,
@@ -79,7 +81,7 @@ export function composeSource(source: Source, config: Config, tree: Tree): Compo
       if (written === '') return 'Name the file here, such as /fragments/style.md.'
       const path = fragmentPath(written, from.path)
       const fragment = (isInCode ? asCode : asText)(path)
-      if (typeof fragment !== 'string') fragments.add(path)
+      if (typeof fragment !== 'string') fragments.add(fragment.path)
       return fragment
     },
   })
@@ -93,7 +95,9 @@ export function composeSource(source: Source, config: Config, tree: Tree): Compo
   const described = describe(source, common.text)
   const { folder } = source.placement
   const isSpent = (file: string) =>
-    folder !== undefined && isInFragments(file) && fragments.has(childOf(folder, file))
+    folder !== undefined &&
+    isInFragments(file) &&
+    fragments.has(asOnDisk(tree, childOf(folder, file)))
   return {
     problems: problems.map(({ body: { path, positionAt }, offset, site, severity, message }) => ({
       ...{ severity, message, path },

@@ -2,7 +2,7 @@
 import { composeSource } from './compose.ts'
 import { indexProject, type Placer } from '../discover/project-index.ts'
 import type { Tree } from '../discover/tree.ts'
-import { decodeText, parseDocument } from '../document/index.ts'
+import { parseDocument } from '../document/index.ts'
 import { surelyFits } from '../lint/limits.ts'
 import type { CheckContext } from '../model/check.ts'
 import type { Composition } from '../model/composition.ts'
@@ -25,7 +25,6 @@ export function checkContext(
   const project = indexProject(config, tree, {
     isEverywhere,
     place,
-    decode: decodeText,
     parse(path, text, placement) {
       const source = readSource(parseDocument(path, text), placement)
       return source && 'impostor' in source ? undefined : source

@@ -2,9 +2,10 @@
 import { posix } from 'node:path'
 import { generatedBlock } from '../composition/directives.ts'
 import type { Body } from '../composition/expand.ts'
-import { holdsSecrets } from '../discover/assets.ts'
+import { barrier, holdsSecrets } from '../discover/private.ts'
 import type { Tree } from '../discover/tree.ts'
-import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { asOnDisk } from '../discover/typed-paths.ts'
+import { encodingProblem, parseDocument } from '../document/index.ts'
 import { positionFinder } from '../document/lines.ts'
 import { isData } from '../model/data.ts'
 import type { Position } from '../model/diagnostic.ts'
@@ -12,6 +13,7 @@ import type { Document } from '../model/document.ts'
 import { nearest } from '../model/names.ts'
 import type { Config } from '../model/options.ts'
 import { nameOf, parentOf } from '../model/paths.ts'
+import { decodeText, withLf } from '../model/text.ts'
 import { originOf } from '../readers/origin.ts'
 
 export interface Fragment extends Body {
@@ -20,13 +22,10 @@ export interface Fragment extends Body {
 
 const isOutside = (path: string) => /^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(path)
 
-/** Both the path as written and the one that links lead to must pass. */
-function refusal(path: string, { outDir }: Config): string | undefined {
-  if (isOutside(path)) return 'is outside the project. Put a copy inside it.'
-  if (holdsSecrets(nameOf(path)) || /(?:^|\/)\.git(?:\/|$)/i.test(path))
-    return 'may hold secrets, so it is never included.'
-  if (path.startsWith(`${outDir}/`)) return 'is output of this build. Include its source.'
-  return undefined
+const REASONS = {
+  outside: 'is outside the project. Put a copy inside it.',
+  secret: 'may hold secrets, so it is never included.',
+  output: 'is output of this build. Include its source.',
 }
 
 function missing(path: string, tree: Tree): string {
@@ -43,8 +42,7 @@ function documentOf(path: string, content: string, isInCode: boolean): Document 
   const parsed = !isInCode && /\.(?:mdc?|markdown)$/i.test(path) && parseDocument(path, content)
   if (parsed && (!parsed.block || isData(parsed.block.data))) return parsed
   const text = content.replace(/^\ufeff+/, '')
-  const body = text.replace(/\r\n?/g, '\n')
-  return { path, text, body, bodyStart: 0, positionAt: positionFinder(text) }
+  return { path, text, body: withLf(text), bodyStart: 0, positionAt: positionFinder(text) }
 }
 
 export function fragmentPath(written: string, from: string): string {
@@ -52,18 +50,21 @@ export function fragmentPath(written: string, from: string): string {
   return posix.join(path.startsWith('/') ? '.' : parentOf(from) || '.', path)
 }
 
-/** The fragment, or why it cannot be included. */
+/** The fragment, or why the definition at `source` cannot include it. */
 export function readFragment(
-  path: string,
+  typed: string,
   isInCode: boolean,
-  config: Config,
+  source: string,
+  { outDir }: Config,
   tree: Tree,
 ): Fragment | string {
-  const written = refusal(path, config)
-  if (written) return `${path} ${written}`
+  const isOutput = (file: string) => file.startsWith(`${outDir}/`) && 'output'
+  const written = isOutside(typed) ? 'outside' : holdsSecrets(typed) ? 'secret' : isOutput(typed)
+  if (written) return `${typed} ${REASONS[written]}`
+  const path = asOnDisk(tree, typed)
   const real = tree.resolve(path)
-  const linked = real && refusal(real.path, config)
-  if (linked) return `${path} leads to a file that ${linked}`
+  const linked = real && (barrier(tree, path, source) ?? isOutput(real.path))
+  if (linked) return `${path} leads to a file that ${REASONS[linked]}`
   if (real && !real.isFile) return `${path} is not a file. Name one file.`
   let bytes: Uint8Array
   try {

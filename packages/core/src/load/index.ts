@@ -1,26 +1,19 @@
-import { checkSource } from '../checks/index.ts'
-import { withComposition } from './compose.ts'
-import { checkContext } from './context.ts'
-import { readAssets } from '../discover/assets.ts'
-import { discover, noSources, type Candidate } from '../discover/index.ts'
-import { openTree, unreadable, type Tree } from '../discover/tree.ts'
-import { decodeText, encodingProblem, parseDocument } from '../document/index.ts'
+import { discover, noSources } from '../discover/index.ts'
+import { openTree } from '../discover/tree.ts'
 import { link } from '../link/index.ts'
 import type { Manifest } from '../link/packages.ts'
 import { keepSources, settleRequirements } from '../link/requirements.ts'
-import { withBodyFile } from './body.ts'
 import { unlessUnaffected, type Cache } from '../model/cache.ts'
-import type { CheckContext } from '../model/check.ts'
 import { append, compareText, unique } from '../model/data.ts'
 import { hasErrors, type Diagnostic, type SourceSummary } from '../model/diagnostic.ts'
 import { isPackage, type Extension, type Project } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
 import type { Config } from '../model/options.ts'
 import { parentOf } from '../model/paths.ts'
-import type { Source } from '../model/source.ts'
+import { checkContext } from './context.ts'
+import { loadFile } from './file.ts'
+import { misnamedFiles } from './misnamed.ts'
 import { withPluginFiles } from './plugin-files.ts'
-import { readSource } from '../readers/index.ts'
-import { siblingsIn } from './siblings.ts'
 
 export interface LoadedProject {
   project: Project
@@ -48,7 +41,11 @@ export function loadProject(
   cache?: Cache,
 ): LoadedProject {
   const tree = openTree(config, generated, cache)
-  const { candidates, companions, folders, diagnostics } = discover(config, tree, others)
+  const { candidates, unplaced, layout, companions, folders, diagnostics } = discover(
+    config,
+    tree,
+    others,
+  )
   const context = checkContext(config, tree)
   const definitions: Extension[] = []
   const manifests: Manifest[] = []
@@ -84,6 +81,7 @@ export function loadProject(
   const chosen = keepSources(required.project, (path) => isChosen(path) || builtBefore.has(path))
   const paths = new Set([...linked.sources, ...broken].map(({ path }) => path))
   const project = withPluginFiles(chosen, paths, config, tree, diagnostics)
+  append(diagnostics, misnamedFiles(unplaced, tree, layout))
   append(diagnostics, tree.diagnostics, linked.diagnostics, required.diagnostics)
   if (definitions.every(({ origin }) => companions.has(origin.path)) && !hasErrors(diagnostics))
     diagnostics.push(noSources(config))
@@ -99,69 +97,4 @@ export function loadProject(
     visited: () => [...tree.visited],
     inputs: () => [...tree.inputs].map(tree.absolute),
   }
-}
-
-function loadFile(
-  { path, placement }: Candidate,
-  tree: Tree,
-  context: CheckContext,
-): { extension?: Extension; diagnostics: Diagnostic[] } {
-  let bytes: Uint8Array
-  try {
-    bytes = tree.read(path)
-  } catch (error) {
-    return { diagnostics: [unreadable(path, error)] }
-  }
-  const read = readSource(parseDocument(path, decodeText(bytes)), placement)
-  const refused: Diagnostic[] = []
-  const source =
-    (read && 'withSiblings' in read && read.withSiblings?.(siblingsIn(tree, refused))) || read
-  if (refused.length > 0) return { diagnostics: refused }
-  if (!source) return { diagnostics: [] }
-  if ('impostor' in source) {
-    const message = `Skipped: ${source.impostor}`
-    return { diagnostics: [{ severity: 'info', code: 'not-a-definition', message, path }] }
-  }
-
-  const garbled = encodingProblem(bytes)
-  if (garbled) {
-    const { message, range } = garbled
-    const place = { path, ...source.document.positionAt(range.start) }
-    return { diagnostics: [{ severity: 'error', code: 'unreadable-file', message, ...place }] }
-  }
-
-  const { extension, attachments, filesKeepTheirPaths } =
-    source.withFiles?.((path) => context.project.exists(path)) ?? source
-  const findings = checkSource(source, context)
-  const diagnostics = [
-    ...(source.buildsAsProse ? findings.map(atMostWarning) : findings),
-    ...losses(source, context),
-  ]
-  if (!extension) return { diagnostics }
-  const home = ['skill', 'behavior'].includes(extension.kind) ? placement.folder : undefined
-  const { files, diagnostics: skipped } = readAssets(tree, home, path, attachments)
-  diagnostics.push(...skipped)
-  const field = filesKeepTheirPaths ? 'projectFiles' : 'files'
-  const whole = files.length > 0 ? { ...extension, [field]: files } : extension
-  const { body } = placement
-  const written = body ? withBodyFile(whole, body, tree, diagnostics) : whole
-  return { extension: withComposition(written, source, context, diagnostics), diagnostics }
-}
-
-function atMostWarning(diagnostic: Diagnostic): Diagnostic {
-  return diagnostic.severity === 'error' ? { ...diagnostic, severity: 'warning' } : diagnostic
-}
-
-function losses(
-  { document, extension, losses = [] }: Source,
-  { targets }: CheckContext,
-): Diagnostic[] {
-  if (targets.every((target) => target === extension?.platform)) return []
-  return losses.map(({ range, message }) => ({
-    severity: 'warning',
-    code: 'degraded',
-    message,
-    path: document.path,
-    ...document.positionAt(range.start),
-  }))
 }

@@ -7,13 +7,14 @@ import type { Extension, Project } from '../model/extension.ts'
 import type { Config } from '../model/options.ts'
 import { childOf, MANIFESTS } from '../model/paths.ts'
 import { pathsBelow, PLUGIN_ROOT, textsIn } from '../model/plugin-paths.ts'
+import { decodeText } from '../model/text.ts'
 
 /** Claude Code finds these in a plugin by their names. */
 const LOADED = ['bin', '.lsp.json']
 
 function namedBy({ files = [], ...fields }: Extension): string[] {
-  const pages = files.filter(({ path }) => /\.(?:md|sh|py|[cm]?js)$/.test(path))
-  const texts = [...textsIn(fields), ...pages.map(({ content }) => Buffer.from(content).toString())]
+  const pages = files.filter(({ path }) => /\.(?:md|sh|py|[cm]?js)$/i.test(path))
+  const texts = [...textsIn(fields), ...pages.map(({ content }) => decodeText(content))]
   return texts.flatMap((text) => pathsBelow(PLUGIN_ROOT, text))
 }
 
@@ -48,9 +49,9 @@ export function withPluginFiles(
       ...members.flatMap(namedBy),
     ])
     const isBuilt = (path: string) =>
-      MANIFESTS.includes(path) || definitions.has(childOf(folder, path))
+      MANIFESTS.includes(path.toLowerCase()) || definitions.has(childOf(folder, path))
     const attachments = names.map((as) => ({ paths: [childOf(folder, as)], as }))
-    const read = readAssets(tree, undefined, '', attachments)
+    const read = readAssets(tree, undefined, childOf(folder, 'manifest.json'), attachments)
     diagnostics.push(...read.diagnostics)
     return { ...group, files: read.files.filter(({ path }) => !isBuilt(path)) }
   })

@@ -1,12 +1,7 @@
 // What the reader and the target must agree on about a Microsoft 365 app package.
-import { isData, type Data } from './data.ts'
 
 export const APP_MANIFEST = 'manifest.json'
 export const EMBEDDED = 'EmbeddedKnowledge'
-
-export function mappingsIn(list: unknown): Data[] {
-  return Array.isArray(list) ? list.filter(isData) : []
-}
 
 /** Whether this can name a file inside the package, as against a URL or a way out of it. */
 export function isPackagePath(path: unknown): path is string {

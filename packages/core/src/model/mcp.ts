@@ -1,7 +1,7 @@
 // How a server's local files are named. Readers attach them, and targets point at them.
 import { posix } from 'node:path'
 import { unique } from './data.ts'
-import { nameOf, parentOf } from './paths.ts'
+import { isCalled, nameOf, parentOf } from './paths.ts'
 
 export const PLUGIN_SERVERS = '.mcp.json'
 export const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}'
@@ -12,7 +12,7 @@ const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|php|pl|sh|ps1|jar)$/i
 /** The package or project that a server's source belongs to. */
 export function serverHome(source: string): string {
   const folder = parentOf(source)
-  return nameOf(folder) === 'mcp' && nameOf(source) !== PLUGIN_SERVERS ? parentOf(folder) : folder
+  return nameOf(folder) === 'mcp' && !isCalled(source, PLUGIN_SERVERS) ? parentOf(folder) : folder
 }
 
 export function isRelativePath(word: string): boolean {

@@ -8,7 +8,7 @@ export const PROJECT_DIR = 'CLAUDE_PROJECT_DIR'
 export function pathsBelow(variable: string, text: string): string[] {
   if (!text.includes(variable)) return []
   const name = String.raw`\$(?:\{${variable}\}|${variable})`
-  const path = String.raw`[\p{L}\p{N}_.@+/-]`
+  const path = String.raw`[\p{L}\p{M}\p{N}_.@+/-]`
   const quoted = String.raw`"${name}/((?:${path}| (?![-/]))+\.\w+)"`
   const pattern = new RegExp(`${quoted}|${name}"?/(${path}+)`, 'gu')
   // Quotes hold either one path with spaces in it, or a whole command.

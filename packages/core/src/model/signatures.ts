@@ -1,41 +1,28 @@
-// JSON and YAML files that say by their content what they are, wherever they lie.
-import type { Kind } from './extension.ts'
+// JSON and YAML files that say by their content what they are, wherever they lie. All are agents.
+import { OPENS_AS_JSON } from './text.ts'
 
-interface Signature {
-  /** Tested on the text, so that a file with a syntax error is still told apart. */
-  marks: RegExp[]
-  kind: (text: string) => Kind
+/** Tested on the text, so that a file with a syntax error is still told apart. */
+const SIGNATURES = {
+  ir: [
+    /^(?:\{\s*| {0,4}|\t)["']?ir[-_]?version["']?\s*:|[{,]\s*"ir[-_]?version"\s*:|^["']?persona["']?\s*:\s+system[-_]?prompt\s*:|"persona"\s*:\s*\{\s*"system[-_]?prompt"/im,
+  ],
+  vertex: [OPENS_AS_JSON, /"display_?name"\s*:/i, /"goal"\s*:/i],
+  m365: [
+    OPENS_AS_JSON,
+    /"version"\s*:\s*"v1\.\d+"/i,
+    /"instructions"\s*:\s*"/i,
+    /^(?![^]*"ir_version")/i,
+  ],
+  cloudFormation: [/\bResources["']?\s*:/i, /\bType["']?\s*:\s*["']?AWS::Bedrock::Agent\b/i],
+  bedrock: [OPENS_AS_JSON, /"agentName"\s*:/i, /"(?:instruction|foundationModel)"\s*:/i],
 }
 
-const agent = (): Kind => 'agent'
-
-export const SIGNATURES = {
-  ir: {
-    marks: [
-      /^(?:\{\s*| {0,4}|\t)["']?ir_version["']?\s*:|[{,]\s*"ir_version"\s*:|^["']?persona["']?\s*:\s+system_prompt\s*:|"persona"\s*:\s*\{\s*"system_prompt"/m,
-    ],
-    kind: agent,
-  },
-  vertex: { marks: [/^\s*\{/, /"displayName"\s*:/, /"goal"\s*:/], kind: agent },
-  m365: {
-    marks: [/^\s*\{(?![^]*"ir_version")/, /"version"\s*:\s*"v1\.\d+"/, /"instructions"\s*:\s*"/],
-    kind: agent,
-  },
-  cloudFormation: {
-    marks: [/\bResources["']?\s*:/, /\bType["']?\s*:\s*["']?AWS::Bedrock::Agent\b/],
-    kind: agent,
-  },
-  bedrock: {
-    marks: [/^\s*\{/, /"agentName"\s*:/, /"(?:instruction|foundationModel)"\s*:/],
-    kind: agent,
-  },
-} satisfies Record<string, Signature>
+const bears = (text: string, marks: RegExp[]) => marks.every((mark) => mark.test(text))
 
 export function hasSignature(text: string, name: keyof typeof SIGNATURES): boolean {
-  return SIGNATURES[name].marks.every((mark) => mark.test(text))
+  return bears(text, SIGNATURES[name])
 }
 
-export function signedKind(text: string): Kind | undefined {
-  const signatures: Signature[] = Object.values(SIGNATURES)
-  return signatures.find(({ marks }) => marks.every((mark) => mark.test(text)))?.kind(text)
+export function isSignedAgent(text: string): boolean {
+  return Object.values(SIGNATURES).some((marks) => bears(text, marks))
 }

@@ -1,11 +1,12 @@
-import { defined, isData, type Data } from '../model/data.ts'
+import { defined, filled, isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
 import type { Extension, Instructed } from '../model/extension.ts'
 import { isKebabCase, toKebabCase } from '../model/names.ts'
 import { firstLine, type Placement, type Source } from '../model/source.ts'
+import { respellBlock, valueAt, type Spelling } from '../model/spelling.ts'
 import type { COMMON } from './fields/common.ts'
 import type { Fields, Values } from './fields/table.ts'
-import { fold, strings } from './fields/values.ts'
+import { strings } from './fields/values.ts'
 import { knowledgeFiles } from './knowledge.ts'
 import { originOf } from './origin.ts'
 import { opening, summarize } from './summary.ts'
@@ -22,9 +23,12 @@ export function isMarkdown({ path }: Document): boolean {
 
 /** A top-level value, under any spelling of its key. */
 export function peek({ block }: Document, key: string): unknown {
-  if (!isData(block?.data)) return undefined
-  const folded = fold(key)
-  return Object.entries(block.data).find(([typed]) => fold(typed) === folded)?.[1]
+  return valueAt(block?.data, key)
+}
+
+/** For a dialect that reads its keys without a table. */
+export function inSpelling(document: Document, spelling: Spelling): Document {
+  return { ...document, block: document.block && respellBlock(document.block, spelling) }
 }
 
 /** Completes a Markdown definition: settles what all kinds share and adds the kind's own fields. */
@@ -96,9 +100,4 @@ function standInOf({ body }: Document): Source['standIn'] {
 function describe(kind: Own['kind'], { body }: Document, id: string): string {
   if (kind === 'rule' || kind === 'soul') return ''
   return summarize(body) || (kind === 'command' ? id : '')
-}
-
-/** `undefined` for an empty list or mapping. */
-export function filled<T extends Data | unknown[]>(collection: T): T | undefined {
-  return Object.keys(collection).length > 0 ? collection : undefined
 }

@@ -4,6 +4,7 @@ import { unique, type DataPath } from '../model/data.ts'
 import type { Asset } from '../model/extension.ts'
 import { childOf, foldersAbove, nameOf, parentOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
+import { decodeText } from '../model/text.ts'
 import { asShellWord, hasScriptExtension, scriptsIn } from './scripts.ts'
 
 /** The folder that holds a hook's `hooks` folder: its package, or the root. */
@@ -13,12 +14,12 @@ export function homeOf(path: string): string {
 
 /** By its text, for a file that has not been parsed or cannot be. */
 export function readsLikeHook(text: string): boolean {
-  return /\bevent["']?\s*:/.test(text) && /\bcommand["']?\s*:/.test(text)
+  return /\bevent["']?\s*:/i.test(text) && /\bcommand["']?\s*:/i.test(text)
 }
 
 function isDefinition({ path, content }: Asset): boolean {
-  if (/^(?:hooks\.json|README\.md)$/.test(nameOf(path))) return true
-  return /\.(?:ya?ml|json)$/.test(path) && readsLikeHook(new TextDecoder().decode(content))
+  if (/^(?:hooks\.json|README\.md)$/i.test(nameOf(path))) return true
+  return /\.(?:ya?ml|json)$/i.test(path) && readsLikeHook(decodeText(content))
 }
 
 /** What the script at `path` below `base` may import. */

@@ -5,7 +5,7 @@ import { isMarkdown, peek } from './definition.ts'
 import { opening } from './summary.ts'
 
 const ABOUT_THE_FOLDER =
-  /^(?:README|MEMORY|CHANGELOG|DEPLOY|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.md$/
+  /^(?:README|MEMORY|CHANGELOG|DEPLOY|LICENSE|CONTRIBUTING|CLAUDE|AGENTS|(?:[A-Z]+[-_])*INDEX)(?:\.[\w-]+)?\.(?:md|MD)$/
 const PLACEHOLDER = /^(?:<[^>]+>|\{\{.+\}\})$/
 
 /** Whether the name alone, such as `README.md`, shows that a file is no definition. */

@@ -4,7 +4,7 @@ import type { IrKnowledge } from '../model/ir.ts'
 import { travellingPath } from '../model/knowledge.ts'
 import { toKebabCase } from '../model/names.ts'
 import { OVERFLOW_FILE } from '../model/overflow.ts'
-import { nameOf, parentOf } from '../model/paths.ts'
+import { childOf, isCalled, nameOf, parentOf } from '../model/paths.ts'
 import type { Attachment, Siblings } from '../model/source.ts'
 
 /** The local knowledge that travels with a source. A `~` or absolute path is never read. */
@@ -17,13 +17,26 @@ export function knowledgeFiles(sourcePath: string, knowledge: IrKnowledge[] = []
   })
 }
 
+const uploadsBeside = (sourcePath: string) => posix.join(parentOf(sourcePath), 'knowledge')
+
+/** The part of a cloud agent's prompt that its service had no room for. */
+export function overflowBeside(sourcePath: string, files?: Siblings): string | undefined {
+  return files?.read(childOf(uploadsBeside(sourcePath), OVERFLOW_FILE))?.text
+}
+
 /** What a cloud bundle holds in `knowledge/` for the service to index, but for the overflow. */
+export function uploadedFiles(sourcePath: string): Attachment {
+  const except: Attachment['except'] = ({ path }) => isCalled(path, `knowledge/${OVERFLOW_FILE}`)
+  return { paths: [uploadsBeside(sourcePath)], as: 'knowledge', except }
+}
+
+/** The entries for `uploadedFiles`. */
 export function uploadedKnowledge(sourcePath: string, files?: Siblings): IrKnowledge[] {
-  const home = posix.join(parentOf(sourcePath), 'knowledge')
+  const home = uploadsBeside(sourcePath)
   const entries = (kind: 'file' | 'directory', paths: string[] = []) =>
     paths
       .map(nameOf)
-      .filter((name) => name !== OVERFLOW_FILE)
+      .filter((name) => !isCalled(name, OVERFLOW_FILE))
       .map((name): IrKnowledge => ({
         name: toKebabCase(name) || name,
         kind,

@@ -1,11 +1,10 @@
 // OpenClaw's conventions for what lies beside a SKILL.md. The files themselves travel unchanged.
+import { defined, filled, type Data } from '../model/data.ts'
 import type { IrKnowledge } from '../model/ir.ts'
 import { filesOfKnowledge } from '../model/knowledge.ts'
 import { beyondTrigger, idOfJob, JOBS_FILE, jobsIn, triggerOfJob } from '../model/openclaw-jobs.ts'
 import { childOf, nameOf } from '../model/paths.ts'
 import { firstLine, type Siblings, type Source } from '../model/source.ts'
-import { defined, type Data } from '../model/data.ts'
-import { filled } from './definition.ts'
 
 const FORMATS: [RegExp, IrKnowledge['format']][] = [
   [/\.(?:md|markdown)$/i, 'markdown'],

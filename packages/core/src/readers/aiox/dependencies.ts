@@ -9,7 +9,9 @@ import type { Attachment, Source } from '../../model/source.ts'
 const ROOTS = ['development', 'product', '', 'infrastructure']
 /** A missing file of these types is reported. `tools` names programs, and scripts lie anywhere. */
 const EXPECTED = ['tasks', 'templates', 'checklists']
-const MENTION = /\.aio[xs]-core\/([\w./-]+\.\w+)/g
+const MENTION = /\.aio[xs]-core\/([\p{L}\p{M}\w./-]+\.\w+)/gu
+/** Some lists hold sentences, so a name with spaces must have an ending. */
+const FILE_NAME = /^[\p{L}\w](?:[\p{L}\p{M}\w./-]*|[\p{L}\p{M}\w./ -]*\.(?:md|ya?ml))$/u
 
 /** The `.aiox-core` folder around a file, or else the folder that holds `agents/` and `tasks/`. */
 function coreFolder(path: string): string {
@@ -20,7 +22,7 @@ function listed(core: string, lists: Data): Attachment[] {
   return Object.entries(lists).flatMap(([type, names]) => {
     if (type === 'tools' || !Array.isArray(names)) return []
     return names.flatMap((name: unknown, index): Attachment[] => {
-      if (typeof name !== 'string' || !/^\w[\w./-]*$/.test(name)) return []
+      if (typeof name !== 'string' || !FILE_NAME.test(name)) return []
       const files = /\.\w+$/.test(name) ? [name] : [`${name}.md`, `${name}.yaml`]
       const paths = ROOTS.flatMap((root) => files.map((file) => posix.join(core, root, type, file)))
       const field = EXPECTED.includes(type) ? ['projectFiles', type, index] : undefined

@@ -1,10 +1,10 @@
 // No client reads AIOX's YAML, but a model does: the whole file is the prompt.
-import { defined, isData, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, trimmedText } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Agent, Task } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { firstLine, type Placement, type Source } from '../../model/source.ts'
-import { filled } from '../definition.ts'
+import { withLf } from '../../model/text.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields } from '../fields/table.ts'
 import { originOf } from '../origin.ts'
@@ -15,18 +15,16 @@ import { aioxHeader } from './normalize.ts'
 const { description, platforms, overrides, namespace } = COMMON
 /** The frontmatter keys that are for us rather than for the model. */
 const OURS = { description, platforms, overrides, namespace }
-const PURPOSE_SECTION = /^## +(?:Purpose|Description|Overview|Prop[oó]sito|Objetivo)[ \t]*$/im
+const PURPOSE_SECTION =
+  /^## +(?:Purpose|Description|Overview|Prop[oó]\u0301?sito|Objetivo)[ \t]*$/im
 const PURPOSE_LABEL = /^\*\*Purpose(?::\*\*|\*\*:) */im
-
-const textOf = (value: unknown) => (typeof value === 'string' && value.trim()) || undefined
-const mapping = (value: unknown): Data => (isData(value) ? value : {})
 
 function frontmatterOf(document: Document) {
   const blocks = [document.block, ...(document.otherBlocks ?? [])]
   const block = blocks.find((each) => each?.place === 'frontmatter')
   const { values, rest, header } = readFields({ ...document, block }, OURS)
   const isAllOurs = isData(block?.data) && Object.keys(rest).length === 0
-  const whole = { body: document.text.replace(/\r\n?/g, '\n'), bodyStart: 0 }
+  const whole = { body: withLf(document.text), bodyStart: 0 }
   const { body, bodyStart } = isAllOurs ? document : whole
   const shared = {
     body,
@@ -57,8 +55,8 @@ export function readAiox(document: Document, placement: Placement): Source {
   const { header, schema } = aioxHeader(document, kind) ?? {}
   const { shared, bodyStart, written, lists, faults } = frontmatterOf(document)
   header?.faults.push(...faults)
-  const agent = mapping(header?.data.agent)
-  const id = toKebabCase(textOf(agent.id) ?? placement.name) || toKebabCase(placement.name)
+  const agent = dataOf(header?.data.agent)
+  const id = toKebabCase(trimmedText(agent.id) ?? placement.name) || toKebabCase(placement.name)
   const places = {
     id: ['agent', 'id'],
     title: ['agent', 'title'],
@@ -87,13 +85,14 @@ export function readAiox(document: Document, placement: Placement): Source {
     return withDependencies({ ...base, extension, buildsAsProse: true }, lists)
   }
   if (!header) return base
-  const summary = written ?? textOf(agent.whenToUse) ?? textOf(mapping(header.data.persona).role)
+  const summary =
+    written ?? trimmedText(agent.whenToUse) ?? trimmedText(dataOf(header.data.persona).role)
   const extension = defined<Agent>({
     ...shared,
     kind,
     id,
-    title: textOf(agent.title),
-    description: summary ?? textOf(agent.title) ?? id,
+    title: trimmedText(agent.title),
+    description: summary ?? trimmedText(agent.title) ?? id,
     origin,
   })
   return withDependencies({ ...base, extension }, header.data.dependencies)

@@ -9,7 +9,7 @@ import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
 
 const BUNDLE = {
-  bundle: { type: value.mapping },
+  bundle: { type: { ...value.mapping, keys: ['name', 'icon', 'description'] } },
   members: { type: value.list, key: 'agents' },
   workflows: { type: value.list },
 } satisfies Table
@@ -19,7 +19,7 @@ export const aioxTeam: Reader = {
   recognizes: (document) =>
     !isMarkdown(document) &&
     (document.block?.data === undefined
-      ? /^bundle:/m.test(document.text) && /^agents:/m.test(document.text)
+      ? /^bundle:/im.test(document.text) && /^agents:/im.test(document.text)
       : isData(peek(document, 'bundle')) && peek(document, 'agents') !== undefined),
   read(document, placement) {
     const { values, rest, places, header } = readFields(document, BUNDLE)

@@ -2,17 +2,27 @@
 import { findFences, parseBlock, type Fence } from '../../document/index.ts'
 import type { Block, Document, Range } from '../../model/document.ts'
 import type { Placement } from '../../model/source.ts'
+import type { Spelling } from '../../model/spelling.ts'
 import { readAiox } from '../aiox/read.ts'
-import { isMarkdown, peek } from '../definition.ts'
+import { inSpelling, isMarkdown, peek } from '../definition.ts'
 import type { Reader } from '../reader.ts'
 
 // Blocks are told by their text, since most definitions do not parse before they are repaired.
-const AGENT = /^agent:[ \t]*(?:\{.*\bid:|(?:#.*)?[\r\n]+(?:[ \t#].*[\r\n]+)*?[ \t]+id:)/m
-const AGENT_SECTION = /^(?:persona|persona_profile|activation-instructions|autoClaude):/m
-const TASK = /^task:(?:\s|$)/m
-const TASK_ATTRIBUTE = /^[ \t]*(?:respons(?:[aá]vel|ible)|atomic_layer|\**entrada\**):/im
-const TASK_SHAPE = /^task:[ \t]*(?:[\w-]+\(.*\)|[\r\n]+(?:[ \t#].*[\r\n]+)*?[ \t]+name:)/m
+const AGENT = /^agent:[ \t]*(?:\{.*\bid:|(?:#.*)?[\r\n]+(?:[ \t#].*[\r\n]+)*?[ \t]+id:)/im
+const AGENT_SECTION = /^(?:persona|persona_profile|activation-instructions|autoClaude):/im
+const TASK = /^task:(?:\s|$)/im
+const TASK_ATTRIBUTE = /^[ \t]*(?:respons(?:[aá]\u0301?vel|ible)|atomic_layer|\**entrada\**):/im
+const TASK_SHAPE = /^task:[ \t]*(?:[\w-]+\(.*\)|[\r\n]+(?:[ \t#].*[\r\n]+)*?[ \t]+name:)/im
 const AUTO_CLAUDE = /^auto[-_]?claude:/im
+const KEYS: Spelling = [
+  ...['task', 'activation-instructions', 'persona_profile', 'core_principles'],
+  {
+    agent: ['name', 'id', 'title', 'icon', 'whenToUse'],
+    persona: ['role', 'style', 'identity', 'focus', 'core_principles'],
+    dependencies: ['tasks', 'templates', 'checklists', 'tools'],
+  },
+  'commands',
+]
 const AIOX_TREE = /(?:^|\/)\.?aio[xs]-core\//
 
 /** The content of a `yaml` fence, or of one that this fence swallowed because it was left open. */
@@ -31,7 +41,7 @@ function definingRanges(document: Document, { kind, declared }: Placement): Rang
   const { text, block, path } = document
   const holds = (pattern: RegExp) => (range: Range) =>
     pattern.test(text.slice(range.start, range.end))
-  if (!(kind === 'agent' ? /^agent:/m : /^(?:task|auto[-_]?claude):/im).test(text)) return []
+  if (!(kind === 'agent' ? /^agent:/im : /^(?:task|auto[-_]?claude):/im).test(text)) return []
   const fences = findFences(text).flatMap((fence) => yamlIn(text, fence))
   const ranges = block ? [block.range, ...fences] : fences
 
@@ -72,7 +82,7 @@ export const aiox: Reader = {
       blocks.push(frontmatter)
     }
     const [block, ...otherBlocks] = blocks
-    return { ...document, block, otherBlocks }
+    return inSpelling({ ...document, block, otherBlocks }, KEYS)
   },
   readsBrokenBlocks: true,
   read: readAiox,

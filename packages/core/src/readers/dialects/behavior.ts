@@ -1,9 +1,9 @@
 // BEHAVIOR.md, in script mode and in agent mode.
-import { defined, isData, unique, type Data } from '../../model/data.ts'
+import { defined, filled, isData, unique, type Data } from '../../model/data.ts'
 import type { Behavior } from '../../model/extension.ts'
 import { childOf } from '../../model/paths.ts'
 import { firstLine, type Attachment } from '../../model/source.ts'
-import { define, filled, isMarkdown } from '../definition.ts'
+import { define, isMarkdown } from '../definition.ts'
 import { readHooks, readScripts, type Fault } from '../fields/behavior-hooks.ts'
 import { readInputs } from '../fields/behavior-inputs.ts'
 import { INVOCABLE } from '../fields/common.ts'
@@ -11,13 +11,22 @@ import { readFields, type Fields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
 
+const ACTION_KEYS = ['action', 'script', 'filter', 'tool', 'cron', 'description']
+const MANIFEST_KEYS = [
+  ...['category', 'scope', 'composable_with'],
+  { requires: ['bins', 'env'], outputs: ['type', 'path'] },
+]
+
 const BEHAVIOR = {
   ...INVOCABLE,
+  metadata: { type: { ...value.mapping, keys: ['triggers'] } },
   mode: { type: value.oneOf('script', 'agent') },
-  inputs: { type: value.shapes<Data>() },
-  hooks: { type: value.shape<Data>() },
+  inputs: {
+    type: value.shapes<Data>(['name', 'type', 'required', 'description', 'default', 'values']),
+  },
+  hooks: { type: value.shape<Data>([{ '*': ACTION_KEYS }]) },
   scripts: { type: value.shape<Data>() },
-  manifest: { type: value.shape<Data>() },
+  manifest: { type: value.shape<Data>(MANIFEST_KEYS) },
   tone: { type: value.mapping },
   routing: { type: value.mapping },
   memory: { type: value.mapping },

@@ -1,12 +1,12 @@
 // Claude Code's `hooks/hooks.json`: matcher groups by event.
-import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import { defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Hook } from '../../model/extension.ts'
 import { nearest, toKebabCase } from '../../model/names.ts'
-import { childOf, nameOf } from '../../model/paths.ts'
+import { childOf, isCalled, nameOf } from '../../model/paths.ts'
 import { pathsBelow, PLUGIN_ROOT, PROJECT_DIR, textsIn } from '../../model/plugin-paths.ts'
 import { firstLine, type Attachment } from '../../model/source.ts'
-import { filled, peek } from '../definition.ts'
+import { peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
@@ -22,10 +22,16 @@ const EVENTS = [
   ...'PreCompact PostCompact PermissionDenied UserPromptExpansion PostToolBatch'.split(' '),
 ]
 
+const GROUP_KEYS = ['matcher', { hooks: ['type', 'command', 'prompt', 'timeout'] }]
+
 const HOOKS = {
   description: COMMON.description,
   platforms: COMMON.platforms,
-  claudeHooks: { type: value.mapping, key: 'hooks', neverEmpty: true },
+  claudeHooks: {
+    type: { ...value.mapping, keys: [{ '*': GROUP_KEYS }] },
+    key: 'hooks',
+    neverEmpty: true,
+  },
 } satisfies Table
 
 type Fault = (at: DataPath, message: string) => void
@@ -99,7 +105,7 @@ function looksLikeClaudes(document: Document): boolean {
 
 export const claudeHooks: Reader = {
   kinds: ['hook'],
-  recognizes: (document) => nameOf(document.path) === 'hooks.json' && looksLikeClaudes(document),
+  recognizes: (document) => isCalled(document.path, 'hooks.json') && looksLikeClaudes(document),
   read(document, placement) {
     const { values, rest, places, header } = readFields(document, HOOKS)
     const { claudeHooks: events = {} } = values

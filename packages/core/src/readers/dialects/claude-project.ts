@@ -1,10 +1,10 @@
 // A CLAUDE.md that the user named, with the settings beside it, as one agent.
-import { defined, isData, type Data } from '../../model/data.ts'
+import { defined, filled, isData, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Agent, Connection } from '../../model/extension.ts'
 import { childOf, parentOf } from '../../model/paths.ts'
 import { firstLine, type Siblings, type Source } from '../../model/source.ts'
-import { filled } from '../definition.ts'
+import { inSpelling, peek } from '../definition.ts'
 import { CONNECTION, connectionOf } from '../fields/connection.ts'
 import { readFields } from '../fields/table.ts'
 import { strings } from '../fields/values.ts'
@@ -12,10 +12,11 @@ import type { Reader } from '../reader.ts'
 import { AGENT, claude } from './claude.ts'
 
 const SETTINGS = ['.claude/settings.json', 'settings.json']
+const SETTINGS_KEYS = ['model', 'mcpServers', { permissions: ['deny', 'defaultMode'] }]
 
 /** Faults are added to `problems`. */
 function readSettings(file: Document, agent: Agent, problems: string[]): Partial<Agent> {
-  const { block } = file
+  const { block } = inSpelling(file, SETTINGS_KEYS)
   if (!isData(block?.data)) {
     problems.push('It must hold a JSON object. Correct it.')
     return {}
@@ -65,8 +66,7 @@ function withSettings(source: Source, files: Siblings): Source {
   if (!file || !header || extension?.kind !== 'agent') return source
   const problems: string[] = []
   const settings = readSettings(file, extension, problems)
-  const unread = second?.block?.data
-  if (second && isData(unread) && unread.permissions)
+  if (second && peek(second, 'permissions'))
     problems.push(`${second.path} has permissions too. Keep them in one file.`)
   // An error, since building without the settings would drop what they forbid.
   const faults = problems.map((problem) => ({

@@ -1,8 +1,8 @@
 // Claude Code's agents, skills, commands and rules, with the keys that AIWG adds to them.
-import { defined, isData } from '../../model/data.ts'
+import { defined, filled, isData } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Placement } from '../../model/source.ts'
-import { define, filled, isMarkdown } from '../definition.ts'
+import { define, isMarkdown } from '../definition.ts'
 import { COMMON, INVOCABLE } from '../fields/common.ts'
 import { readFields, type Fields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'

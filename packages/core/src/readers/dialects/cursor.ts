@@ -1,4 +1,5 @@
-import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { filled } from '../../model/data.ts'
+import { define, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'

@@ -1,10 +1,10 @@
 // One hook a file, in YAML or JSON.
-import { defined } from '../../model/data.ts'
+import { defined, filled } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Hook, HookEvent } from '../../model/extension.ts'
 import { didYouMean, isKebabCase, toKebabCase } from '../../model/names.ts'
 import { firstLine, type Source } from '../../model/source.ts'
-import { filled, isMarkdown, peek } from '../definition.ts'
+import { isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'

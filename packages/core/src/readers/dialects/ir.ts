@@ -1,5 +1,5 @@
 // An IR document, in JSON or YAML: anyone's, or ours with the rest of the model inside.
-import { defined, isData, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Extension, Instructed, Restored } from '../../model/extension.ts'
 import { digestOf, IR_PLACES, OUR_EXTENSION, unpackAssets } from '../../model/ir-fields.ts'
@@ -9,7 +9,8 @@ import { nameOf, parentOf } from '../../model/paths.ts'
 import { hasSignature } from '../../model/signatures.ts'
 import { firstLine, type Header } from '../../model/source.ts'
 import { schemaProblems } from '../../document/schema.ts'
-import { filled, isMarkdown } from '../definition.ts'
+import { valueAt } from '../../model/spelling.ts'
+import { isMarkdown } from '../definition.ts'
 import { knowledgeFiles } from '../knowledge.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
@@ -17,12 +18,10 @@ import type { Reader } from '../reader.ts'
 const EXTENSIONS = ['metadata', 'platform_extensions']
 const NEWEST_FORMAT = 1
 
-const mapping = (value: unknown): Data => (isData(value) ? value : {})
-
 function irFields(data: Data, derived: unknown[] = []): Data {
   const entries = Object.entries<string[]>(IR_PLACES)
     .filter(([, [, below]]) => !derived.includes(below))
-    .map(([field, [key, below]]) => [field, below ? mapping(data[key!])[below] : data[key!]])
+    .map(([field, [key, below]]) => [field, below ? dataOf(data[key!])[below] : data[key!]])
   return defined(Object.fromEntries(entries) as Data)
 }
 
@@ -52,17 +51,19 @@ function restoredFields(data: Data, ours: Data, others: Data): Data {
 }
 
 /** Also one whose `ir_version` is misspelt, so that the mistake is reported. */
-const isIr = (data: Data) => 'ir_version' in data || 'system_prompt' in mapping(data.persona)
+const isIr = (data: unknown) =>
+  valueAt(data, 'ir_version') !== undefined ||
+  valueAt(valueAt(data, 'persona'), 'system_prompt') !== undefined
 
 export const ir: Reader = {
   kinds: ['agent'],
   recognizes: (document) =>
     !isMarkdown(document) &&
     hasSignature(document.text, 'ir') &&
-    (document.block?.data === undefined || isIr(mapping(document.block.data))),
+    (document.block?.data === undefined || isIr(document.block.data)),
   read(document, placement) {
     const block = document.block!
-    const data = mapping(block.data)
+    const data = dataOf(block.data)
     const header: Header = {
       data,
       locate: (path) => block.locate(path),
@@ -72,7 +73,7 @@ export const ir: Reader = {
     const checked = { document, placement, header, schema: 'ir', isStrict: true }
     if (schemaProblems('ir', data).length > 0) return checked
 
-    const { [OUR_EXTENSION]: ours, ...others } = mapping(mapping(data.metadata).platform_extensions)
+    const { [OUR_EXTENSION]: ours, ...others } = dataOf(dataOf(data.metadata).platform_extensions)
     const message = isData(ours) ? faultIn(ours) : undefined
     if (message) {
       const range = block.locate([...EXTENSIONS, OUR_EXTENSION])?.key ?? firstLine(document)

@@ -1,13 +1,13 @@
 // One server in mcp/<id>.yaml, or several in the shape of a Claude plugin's .mcp.json.
 import { posix } from 'node:path'
-import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import { defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import type { Connection, McpServer } from '../../model/extension.ts'
 import { PLUGIN_ROOT, PLUGIN_SERVERS, scriptPaths, serverHome } from '../../model/mcp.ts'
 import { toKebabCase } from '../../model/names.ts'
-import { nameOf, parentOf } from '../../model/paths.ts'
+import { isCalled, nameOf, parentOf } from '../../model/paths.ts'
 import { firstLine, type Attachment, type Placement, type Source } from '../../model/source.ts'
-import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { define, inSpelling, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { CONNECTION, connectionOf } from '../fields/connection.ts'
 import { readFields } from '../fields/table.ts'
@@ -68,7 +68,7 @@ function readSeveral(document: Document, placement: Placement): Source {
     faults.push(...header.faults)
     return [[name, defined({ ...connection, claudeOptions: filled(rest) })]]
   })
-  const isPlugins = nameOf(document.path) === PLUGIN_SERVERS
+  const isPlugins = isCalled(document.path, PLUGIN_SERVERS)
   const extension = defined<McpServer>({
     kind: 'mcp-server',
     id: toKebabCase(isPlugins ? `${nameOf(parentOf(document.path))}-servers` : placement.name),
@@ -85,13 +85,12 @@ function readSeveral(document: Document, placement: Placement): Source {
 }
 
 function holdsSeveral(document: Document): boolean {
-  const data = document.block?.data
-  return nameOf(document.path) === PLUGIN_SERVERS || (isData(data) && 'mcpServers' in data)
+  return isCalled(document.path, PLUGIN_SERVERS) || peek(document, 'mcpServers') !== undefined
 }
 
 /** A folder called `mcp` may just as well hold a server's own code and its package.json. */
 function looksLikeServer(document: Document): boolean {
-  if (document.block?.data === undefined) return /\b(?:command|url)["']?\s*:/.test(document.text)
+  if (document.block?.data === undefined) return /\b(?:command|url)["']?\s*:/i.test(document.text)
   const has = (key: string) => peek(document, key) !== undefined
   const isBare = has('description') && Object.keys(document.block.data as Data).length === 1
   return isBare || ['command', 'url', 'args', 'headers', 'transport'].some(has)
@@ -104,5 +103,7 @@ export const mcpServer: Reader = {
     document.path !== PLUGIN_SERVERS &&
     (declared || holdsSeveral(document) || looksLikeServer(document)),
   read: (document, placement) =>
-    (holdsSeveral(document) ? readSeveral : readOne)(document, placement),
+    holdsSeveral(document)
+      ? readSeveral(inSpelling(document, ['mcpServers']), placement)
+      : readOne(document, placement),
 }

@@ -1,6 +1,7 @@
-import { defined, isData, type Data } from '../../model/data.ts'
+import { defined, filled, isData, type Data } from '../../model/data.ts'
 import type { IrConstraints, IrInstallStep } from '../../model/ir.ts'
-import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { valueAt } from '../../model/spelling.ts'
+import { define, isMarkdown, peek } from '../definition.ts'
 import { keepFor } from '../fields/platforms.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
@@ -8,7 +9,18 @@ import type { Reader } from '../reader.ts'
 import { SKILL as CLAUDE_SKILL } from './claude.ts'
 
 const platform = 'openclaw'
-const SKILL = { ...CLAUDE_SKILL, os: { type: value.list } } satisfies Table
+const OWN_KEYS = [
+  ...['emoji', 'homepage', 'os'],
+  {
+    requires: ['bins', 'anyBins', 'env', 'config'],
+    install: ['id', 'kind', 'formula', 'package', 'module', 'bins', 'label', 'url'],
+  },
+]
+const SKILL = {
+  ...CLAUDE_SKILL,
+  metadata: { type: { ...value.mapping, keys: [{ openclaw: OWN_KEYS }] } },
+  os: { type: value.list },
+} satisfies Table
 
 const SYSTEMS = new Map<string, 'darwin' | 'linux' | 'windows'>([
   ['darwin', 'darwin'],
@@ -27,10 +39,9 @@ const INSTALLERS = new Map<unknown, IrInstallStep['kind']>([
 export const openclaw: Reader = {
   kinds: ['skill'],
   recognizes(document) {
-    const metadata = peek(document, 'metadata')
     return (
       isMarkdown(document) &&
-      ((isData(metadata) && isData(metadata.openclaw)) ||
+      (isData(valueAt(peek(document, 'metadata'), 'openclaw')) ||
         ['os', 'command-dispatch'].some((key) => peek(document, key) != null) ||
         document.body.includes('{baseDir}'))
     )

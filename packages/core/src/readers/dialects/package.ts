@@ -1,11 +1,11 @@
 // Claude's `plugin.json`, AIWG's flat manifest, and the file index that stands in for one.
-import { defined, isData, unique } from '../../model/data.ts'
+import { defined, filled, isData, unique } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Package } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
-import { nameOf, packageKindAt, parentOf, PLUGIN_MANIFEST } from '../../model/paths.ts'
+import { isCalled, nameOf, packageKindAt, parentOf, PLUGIN_MANIFEST } from '../../model/paths.ts'
 import { firstLine } from '../../model/source.ts'
-import { filled, peek } from '../definition.ts'
+import { inSpelling, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { memory, requiredAmong } from '../fields/package.ts'
 import { keepFor } from '../fields/platforms.ts'
@@ -30,7 +30,10 @@ const MANIFEST = {
   defaultConfig: { type: value.mapping },
 } satisfies Table
 
-const isPlugin = ({ path }: Document) => path.endsWith(PLUGIN_MANIFEST)
+/** Where the members are, and what they need. These pass through the table untaken. */
+const MEMBER_KEYS = ['agents', 'commands', 'skills', 'hooks', 'mcpServers', 'entry', 'dependencies']
+
+const isPlugin = ({ path }: Document) => isCalled(path, PLUGIN_MANIFEST)
 const isFileIndex = (document: Document) =>
   typeof peek(document, 'path') === 'string' && Array.isArray(peek(document, 'files'))
 
@@ -43,6 +46,7 @@ export const packageManifest: Reader = {
     if (!packageKindAt(folder) || peek(document, 'manifest_version') !== undefined) return false
     return nameOf(parentOf(folder)) !== 'plugins' || isFileIndex(document)
   },
+  withBlocks: (document) => inSpelling(document, MEMBER_KEYS),
   read(document, placement) {
     const { values, rest, places, header } = readFields(document, MANIFEST)
     const { name, id: writtenId, kind, author, core, autoInstall, ...others } = values

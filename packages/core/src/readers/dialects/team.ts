@@ -1,10 +1,11 @@
 // AIWG's teams, in JSON or YAML.
-import { defined, isData, type Data } from '../../model/data.ts'
+import { defined, filled, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Team } from '../../model/extension.ts'
 import { isKebabCase, toKebabCase } from '../../model/names.ts'
 import { firstLine } from '../../model/source.ts'
-import { filled, isMarkdown, peek } from '../definition.ts'
+import { valueAt } from '../../model/spelling.ts'
+import { isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
@@ -19,10 +20,13 @@ const TEAM = {
   id: { type: value.text, key: 'slug' },
   dispatch: { type: value.oneOf('parallel', 'sequential', 'consensus') },
   members: {
-    type: { ...value.shapes<Data>(), expected: 'a list of members with an "agent" and a "role"' },
+    type: {
+      ...value.shapes<Data>(['agent', 'role', 'responsibilities']),
+      expected: 'a list of members with an "agent" and a "role"',
+    },
     key: 'agents',
   },
-  handoffs: { type: value.shapes<Data>() },
+  handoffs: { type: value.shapes<Data>(['from', 'to', 'artifact', 'gate']) },
   useCases: { type: value.sentences, key: 'use_cases' },
   phases: { type: value.list, key: 'sdlc_phases' },
   maxContextAgents: { type: value.count, key: 'max_context_agents' },
@@ -33,9 +37,10 @@ const TEAM = {
 function looksLikeTeam(document: Document): boolean {
   const { block, text } = document
   if (block?.data === undefined)
-    return /\bagents["']?\s*:/.test(text) && /\bagent["']?\s*:/.test(text)
+    return /\bagents["']?\s*:/i.test(text) && /\bagent["']?\s*:/i.test(text)
   const agents = peek(document, 'agents')
-  if (Array.isArray(agents) && agents.some((each) => isData(each) && 'agent' in each)) return true
+  if (Array.isArray(agents) && agents.some((each) => valueAt(each, 'agent') !== undefined))
+    return true
   const marks = ['agents', 'dispatch', 'handoffs', 'use_cases', 'sdlc_phases']
   const isEmpty = Array.isArray(agents) && agents.length === 0
   return (

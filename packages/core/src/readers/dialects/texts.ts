@@ -1,11 +1,13 @@
 // Prompts, templates and souls: Markdown whose frontmatter is optional.
 import { posix } from 'node:path'
+import { filled } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Soul } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { foldersAbove, nameOf, packageKindAt, parentOf } from '../../model/paths.ts'
 import type { Attachment, Placement, Source } from '../../model/source.ts'
-import { define, filled, isMarkdown, peek } from '../definition.ts'
+import { withLf } from '../../model/text.ts'
+import { define, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { parameters } from '../fields/parameters.ts'
 import { readFields, type Table } from '../fields/table.ts'
@@ -33,7 +35,9 @@ const SOUL = {
   scope: { type: value.oneOf('project', 'agent') },
   targetAgent: { type: value.text },
   sections: { type: value.list },
-  companions: { type: value.shape<NonNullable<Soul['companions']>>() },
+  companions: {
+    type: value.shape<NonNullable<Soul['companions']>>(['style', 'memory', 'examples']),
+  },
   estimatedTokens: { type: value.count },
 } satisfies Table
 
@@ -66,7 +70,7 @@ export const template: Reader = {
       ? {
           ...document,
           block: undefined,
-          body: document.text.replaceAll('\r\n', '\n'),
+          body: withLf(document.text),
           bodyStart: 0,
         }
       : document,
@@ -82,7 +86,7 @@ export function companionFiles(path: string, companions: Soul['companions'] = {}
   return Object.entries(companions)
     .filter(([, file]) => typeof file === 'string')
     .map(([role, file]) => ({
-      paths: [posix.join(parentOf(path), file).replace(/\/$/, '')],
+      paths: [posix.join(parentOf(path), file.replaceAll('\\', '/')).replace(/\/$/, '')],
       as: role,
       field: ['companions', role],
     }))

@@ -1,7 +1,7 @@
 // A behavior's scripts and event subscriptions. The schema reports values of the wrong form.
 import { posix } from 'node:path'
 import { cronProblem } from '../../model/cron.ts'
-import { defined, isData, type Data, type DataPath } from '../../model/data.ts'
+import { defined, isData, trimmedText, type Data, type DataPath } from '../../model/data.ts'
 import type { BehaviorAction } from '../../model/extension.ts'
 import { didYouMean } from '../../model/names.ts'
 
@@ -20,8 +20,6 @@ const ACTIONS = ['run_script', 'notify', 'log', 'activate']
 
 /** Each of these keys means something for one event only. */
 const EVENT_OF = { filter: 'on_file_write', tool: 'on_tool_complete', cron: 'on_schedule' }
-
-const textOf = (raw: unknown) => (typeof raw === 'string' && raw.trim()) || undefined
 
 /** The schema would only warn, but there is nothing to build from an unknown word. */
 export function unknownWord(noun: string, word: string, known: string[]): string {
@@ -67,17 +65,17 @@ function checkAction(event: string, action: BehaviorAction, at: DataPath, fault:
 
 export function readHooks(written: Data, scripts: Record<string, string>, reading: Reading) {
   const readAction = (event: string, raw: Data, at: DataPath) => {
-    const script = textOf(raw.script)
+    const script = trimmedText(raw.script)
     const action = defined<BehaviorAction>({
       action: raw.action as BehaviorAction['action'],
       script:
         script && Object.hasOwn(scripts, script)
           ? scripts[script]
           : script && readScript(script, [...at, 'script'], reading),
-      filter: textOf(raw.filter),
-      tool: textOf(raw.tool),
-      cron: textOf(raw.cron)?.replace(/\s+/g, ' '),
-      description: textOf(raw.description),
+      filter: trimmedText(raw.filter),
+      tool: trimmedText(raw.tool),
+      cron: trimmedText(raw.cron)?.replace(/\s+/g, ' '),
+      description: trimmedText(raw.description),
     })
     checkAction(event, action, at, reading.fault)
     return action

@@ -9,6 +9,7 @@ export const author: value.ValueType<string | Data> = {
   expected: 'a name, or a mapping with a "name"',
   read: (raw, typed) =>
     isData(raw) && typeof raw.name === 'string' ? raw : value.text.read(raw, typed),
+  keys: ['name', 'email', 'url'],
 }
 
 /** Strings are phrases and mappings are IR triggers. */

@@ -11,6 +11,7 @@ export const parameters: ValueType<Parameter[]> = {
     const read = items.map(toParameter)
     return read.every((parameter) => parameter !== undefined) ? read : undefined
   },
+  keys: ['name', 'description', 'type', 'required', 'default', 'values', 'enum', 'short', 'long'],
 }
 
 function toParameter(item: unknown): Parameter | undefined {

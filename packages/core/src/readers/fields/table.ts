@@ -1,7 +1,8 @@
 import { isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import { firstLine, type Header } from '../../model/source.ts'
-import { fold, type ValueType } from './values.ts'
+import { fold, respell, typedPath } from '../../model/spelling.ts'
+import type { ValueType } from './values.ts'
 
 export interface Field<T> {
   type: ValueType<T>
@@ -40,7 +41,8 @@ export function readFields<T extends Table>(document: Document, table: T): Field
     data: {},
     locate(path) {
       const typedKey = typedKeys.get(String(path[0]))
-      return block?.locate(typedKey === undefined ? path : [typedKey, ...path.slice(1)])
+      if (typedKey === undefined) return block?.locate(path)
+      return block?.locate([typedKey, ...typedPath(written[typedKey], path.slice(1))])
     },
     understood: [],
     faults: [],
@@ -52,7 +54,7 @@ export function readFields<T extends Table>(document: Document, table: T): Field
   for (const { name, typedKey, isSynonym } of matchKeys(Object.keys(written), table)) {
     if (name in places) continue
     const { type, key = name, neverEmpty } = table[name]!
-    const raw = written[typedKey]
+    const raw = type.keys ? respell(written[typedKey], type.keys) : written[typedKey]
     const range = () => block?.locate([typedKey])?.value
     const value = raw === null ? undefined : type.read(raw, () => slice(document, range()))
     if (isSynonym && value === undefined) continue

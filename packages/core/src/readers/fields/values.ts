@@ -1,4 +1,5 @@
 import { isData, type Data } from '../../model/data.ts'
+import { fold, type Spelling } from '../../model/spelling.ts'
 
 /** A tolerant reading of one kind of value. */
 export interface ValueType<T> {
@@ -8,6 +9,8 @@ export interface ValueType<T> {
   read(value: unknown, typed: () => string | undefined): T | undefined
   /** Only the schema knows whether the inside of the value is right, so its word is final. */
   strict?: boolean
+  /** The keys inside the value, which `read` gets in these spellings. */
+  keys?: Spelling
 }
 
 export const text: ValueType<string> = {
@@ -99,15 +102,16 @@ export const mapping: ValueType<Data> = {
 }
 
 /** A mapping in one of the IR's shapes. */
-export function shape<T>(): ValueType<T> {
-  return { ...(mapping as ValueType<T>), strict: true }
+export function shape<T>(keys?: Spelling): ValueType<T> {
+  return { ...(mapping as ValueType<T>), strict: true, keys }
 }
 
-export function shapes<T>(): ValueType<T[]> {
+export function shapes<T>(keys?: Spelling): ValueType<T[]> {
   return {
     expected: 'a list of mappings',
     read: (value) => (Array.isArray(value) && value.every(isData) ? (value as T[]) : undefined),
     strict: true,
+    keys,
   }
 }
 
@@ -117,11 +121,6 @@ export function oneOf(...words: string[]): ValueType<string> {
     read: (value) =>
       typeof value === 'string' ? words.find((word) => fold(word) === fold(value)) : undefined,
   }
-}
-
-/** The same for `allowed-tools`, `allowedTools` and `Allowed_Tools`. */
-export function fold(key: string): string {
-  return key.toLowerCase().replace(/[-_ ]/g, '')
 }
 
 export function strings(value: unknown): string[] | undefined {

@@ -1,6 +1,6 @@
 // The JSON of Bedrock's API, in the shape of a template.
-import { defined, isData, type Data } from '../../../model/data.ts'
-import { capitalized, dataOf, listOf } from './values.ts'
+import { dataOf, defined, isData, mappingsIn, type Data } from '../../../model/data.ts'
+import { capitalized } from './values.ts'
 
 /** What the service says about one deployment. A new stack gets its own. */
 const STATE =
@@ -16,7 +16,7 @@ function properties(value: unknown): Data {
 export function fromApi(data: Data, api: unknown, guardrail: unknown) {
   const { agent: wrapped, ...outer } = data
   const agent = properties(isData(wrapped) ? { ...outer, ...wrapped } : data)
-  const groups = listOf(agent.ActionGroups).map(properties)
+  const groups = mappingsIn(agent.ActionGroups).map(properties)
   if (isData(api)) {
     groups.push({
       ActionGroupName: 'api',

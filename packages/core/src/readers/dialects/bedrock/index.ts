@@ -1,20 +1,30 @@
 // Bedrock agents, as CloudFormation templates or as the JSON of the API.
-import { posix } from 'node:path'
-import { defined, type Data } from '../../../model/data.ts'
+import { dataOf, defined, filled, type Data } from '../../../model/data.ts'
 import type { Document, Finding } from '../../../model/document.ts'
 import type { Agent } from '../../../model/extension.ts'
 import { toKebabCase } from '../../../model/names.ts'
-import { OVERFLOW_FILE, rejoin } from '../../../model/overflow.ts'
+import { rejoin } from '../../../model/overflow.ts'
+import { childOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
-import { filled, isMarkdown } from '../../definition.ts'
-import { uploadedKnowledge } from '../../knowledge.ts'
+import { inSpelling, isMarkdown } from '../../definition.ts'
+import { overflowBeside, uploadedFiles, uploadedKnowledge } from '../../knowledge.ts'
 import { originOf } from '../../origin.ts'
 import type { Reader } from '../../reader.ts'
 import { fromApi } from './api.ts'
 import { knowledgeOf, topicsOf, triggersOf } from './resources.ts'
 import { toolsOf } from './tools.ts'
-import { dataOf, resourcesOf, textIn } from './values.ts'
+import { resourcesOf, textIn } from './values.ts'
+
+const AGENT_KEYS = [
+  ...['agentName', 'description', 'instruction', 'foundationModel'],
+  ...['actionGroups', 'knowledgeBases'],
+]
+const API_KEYS = [...AGENT_KEYS, { agent: AGENT_KEYS }]
+const TEMPLATE_KEYS = [
+  ...['Description', 'Parameters'],
+  { Resources: [{ '*': ['Type', 'Properties'] }] },
+]
 
 const some = <T>(list: T[]) => (list.length > 0 ? list : undefined)
 
@@ -43,12 +53,10 @@ function descriptionOf(template: Data, agent: Data): string {
 
 function read(document: Document, placement: Placement, files?: Siblings): Source {
   const data = dataOf(document.block?.data)
-  const beside = (path: string) => posix.join(posix.dirname(document.path), path)
-  const sibling = (path: string) => files?.read(beside(path))
   const range = firstLine(document)
   const faults: Finding[] = []
   const part = (path: string) => {
-    const file = sibling(path)
+    const file = files?.read(childOf(parentOf(document.path), path))
     if (file && file.block?.data === undefined)
       faults.push({
         range,
@@ -68,7 +76,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
       'Give the agent a name and an instruction, as text or as parameters with defaults.'
     faults.push({ range, message })
   }
-  const overflow = sibling(`knowledge/${OVERFLOW_FILE}`)?.text
+  const overflow = overflowBeside(document.path, files)
   const topics = some(topicsOf(template))
   const keys = {
     ...{ description: 'Description', model: 'FoundationModel' },
@@ -82,7 +90,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     kind: 'agent',
     id,
     description: descriptionOf(template, agent) || (name ?? id),
-    body: rejoin(instruction ?? '', overflow?.replaceAll('\r\n', '\n')),
+    body: rejoin(instruction ?? '', overflow),
     platform: 'bedrock',
     model: textIn(template, agent.FoundationModel),
     integrations: some(toolsOf(agent.ActionGroups)),
@@ -115,13 +123,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     extension,
     losses,
     header: { data: {}, locate: () => undefined, understood: [], faults },
-    attachments: [
-      {
-        paths: [beside('knowledge')],
-        as: 'knowledge',
-        except: ({ path }) => posix.basename(path) === OVERFLOW_FILE,
-      },
-    ],
+    attachments: [uploadedFiles(document.path)],
   }
 }
 
@@ -130,6 +132,8 @@ export const bedrock: Reader = {
   recognizes: (document) =>
     !isMarkdown(document) &&
     (hasSignature(document.text, 'cloudFormation') || hasSignature(document.text, 'bedrock')),
+  withBlocks: (document) =>
+    inSpelling(document, hasSignature(document.text, 'cloudFormation') ? TEMPLATE_KEYS : API_KEYS),
   read: (document, placement) => ({
     ...read(document, placement),
     withSiblings: (files) => read(document, placement, files),

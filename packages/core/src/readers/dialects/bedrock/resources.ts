@@ -1,12 +1,12 @@
 // What the other resources of a stack say about its agent.
-import { defined, type Data } from '../../../model/data.ts'
+import { dataInJson, dataOf, defined, mappingsIn, type Data } from '../../../model/data.ts'
 import type { IrKnowledge, IrTrigger } from '../../../model/ir.ts'
 import { toKebabCase } from '../../../model/names.ts'
-import { dataOf, jsonOf, listOf, resourcesOf, textIn } from './values.ts'
+import { resourcesOf, textIn } from './values.ts'
 
 export function topicsOf(template: Data): string[] {
   return resourcesOf(template, 'Bedrock::Guardrail')
-    .flatMap(([, { TopicPolicyConfig }]) => listOf(dataOf(TopicPolicyConfig).TopicsConfig))
+    .flatMap(([, { TopicPolicyConfig }]) => mappingsIn(dataOf(TopicPolicyConfig).TopicsConfig))
     .flatMap(({ Definition, Name }) => textIn(template, Definition ?? Name) ?? [])
 }
 
@@ -24,7 +24,7 @@ function s3Paths(template: Data, base: string): string[] {
 }
 
 export function knowledgeOf(template: Data, links: unknown): IrKnowledge[] {
-  return listOf(links).flatMap(({ KnowledgeBaseId, Description }): IrKnowledge[] => {
+  return mappingsIn(links).flatMap(({ KnowledgeBaseId, Description }): IrKnowledge[] => {
     const base = textIn(template, dataOf(KnowledgeBaseId).Ref) ?? ''
     const path = textIn(template, KnowledgeBaseId)
     const name = toKebabCase(base.replace(/KnowledgeBaseId$/, '') || (path ?? '')) || 'knowledge'
@@ -60,7 +60,7 @@ function timing(expression: string): Partial<IrTrigger> | undefined {
 /** Only schedules that hand over a message are the agent's. A stack may have others. */
 export function triggersOf(template: Data): IrTrigger[] {
   return resourcesOf(template, 'Scheduler::Schedule').flatMap(([, schedule]) => {
-    const input = jsonOf(textIn(template, dataOf(schedule.Target).Input))
+    const input = dataInJson(textIn(template, dataOf(schedule.Target).Input))
     const message = textIn(template, input.message ?? input.inputText ?? input.InputText)
     const when = timing(textIn(template, schedule.ScheduleExpression) ?? '')
     if (!when || message === undefined) return []

@@ -1,14 +1,19 @@
-import { defined, isData, type Data } from '../../../model/data.ts'
+import {
+  dataInJson,
+  dataOf,
+  defined,
+  isData,
+  mappingsIn,
+  nonEmptyText,
+  type Data,
+} from '../../../model/data.ts'
 import type { IrTool } from '../../../model/ir.ts'
-import { dataOf, jsonOf, listOf } from './values.ts'
 
 const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options']
 const BUILT_IN: Data = {
   'AMAZON.CodeInterpreter': 'code-interpreter',
   'AMAZON.UserInput': 'user-input',
 }
-
-const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined)
 
 function objectSchema(fields: { name: string; schema: Data; isRequired: boolean }[]) {
   if (fields.length === 0) return undefined
@@ -20,30 +25,31 @@ function objectSchema(fields: { name: string; schema: Data; isRequired: boolean 
 function functionTool({ Name, Description, Parameters }: Data): IrTool {
   const fields = Object.entries(dataOf(Parameters)).map(([name, facts]) => {
     const { Type, Description: told, Required } = dataOf(facts)
-    const [, before, more] = /^(?:(.*?) )?JSON Schema: (\{.*\})$/s.exec(text(told) ?? '') ?? []
-    const schema = { type: Type, description: more ? before : told, ...jsonOf(more) }
+    const [, before, more] =
+      /^(?=.*\}$)(?:(.*?) )?JSON Schema: (\{.*\})$/s.exec(nonEmptyText(told) ?? '') ?? []
+    const schema = { type: Type, description: more ? before : told, ...dataInJson(more) }
     return { name, schema, isRequired: Required === true }
   })
-  const name = text(Name) ?? 'function'
-  const description = text(Description) ?? name
+  const name = nonEmptyText(Name) ?? 'function'
+  const description = nonEmptyText(Description) ?? name
   return defined({ name, description, kind: 'function', parameters: objectSchema(fields) })
 }
 
 function operationTools(api: Data): IrTool[] {
-  const server = text(listOf(api.servers)[0]?.url)
+  const server = nonEmptyText(mappingsIn(api.servers)[0]?.url)
   return Object.entries(dataOf(api.paths)).flatMap(([path, item]) =>
     METHODS.filter((method) => isData(dataOf(item)[method])).map((method) => {
       const operation = dataOf(dataOf(item)[method])
-      const name = text(operation.operationId) ?? `${method}${path.replace(/\W+/g, '-')}`
+      const name = nonEmptyText(operation.operationId) ?? `${method}${path.replace(/\W+/g, '-')}`
       const { schema } = dataOf(dataOf(dataOf(operation.requestBody).content)['application/json'])
-      const fields = listOf(operation.parameters).map((each) => ({
+      const fields = mappingsIn(operation.parameters).map((each) => ({
         name: String(each.name),
         schema: { ...dataOf(each.schema), description: each.description },
         isRequired: each.required === true,
       }))
       return defined<IrTool>({
         name,
-        description: text(operation.description) ?? text(operation.summary) ?? name,
+        description: nonEmptyText(operation.description) ?? nonEmptyText(operation.summary) ?? name,
         kind: 'openapi',
         endpoint: server && server.replace(/\/$/, '') + path,
         parameters: isData(schema) ? schema : objectSchema(fields),
@@ -53,15 +59,15 @@ function operationTools(api: Data): IrTool[] {
 }
 
 export function toolsOf(groups: unknown): IrTool[] {
-  return listOf(groups).flatMap((group): IrTool[] => {
+  return mappingsIn(groups).flatMap((group): IrTool[] => {
     if (group.ActionGroupState === 'DISABLED') return []
-    const name = text(group.ActionGroupName) ?? 'actions'
-    const description = text(group.Description) ?? name
-    const builtIn = text(BUILT_IN[String(group.ParentActionGroupSignature)])
+    const name = nonEmptyText(group.ActionGroupName) ?? 'actions'
+    const description = nonEmptyText(group.Description) ?? name
+    const builtIn = nonEmptyText(BUILT_IN[String(group.ParentActionGroupSignature)])
     if (builtIn) return [{ name: builtIn, description, kind: 'builtin' }]
     const tools = [
-      ...listOf(dataOf(group.FunctionSchema).Functions).map(functionTool),
-      ...operationTools(jsonOf(dataOf(group.ApiSchema).Payload)),
+      ...mappingsIn(dataOf(group.FunctionSchema).Functions).map(functionTool),
+      ...operationTools(dataInJson(dataOf(group.ApiSchema).Payload)),
     ]
     if (tools.length > 0) return tools
     return [{ name, description, kind: group.ApiSchema ? 'openapi' : 'function' }]

@@ -1,15 +1,4 @@
-import { isData, type Data } from '../../../model/data.ts'
-
-export const dataOf = (value: unknown): Data => (isData(value) ? value : {})
-export const listOf = (value: unknown): Data[] => (Array.isArray(value) ? value.filter(isData) : [])
-
-export function jsonOf(text: unknown): Data {
-  try {
-    return dataOf(JSON.parse(String(text)))
-  } catch {
-    return {}
-  }
-}
+import { dataOf, isData, type Data } from '../../../model/data.ts'
 
 /** From the API's spelling to CloudFormation's. The keys of `parameters` are the user's own. */
 export function capitalized(value: unknown, keepsKeys = false): unknown {

@@ -1,28 +1,29 @@
 // A Microsoft 365 declarative agent, with the app manifest and the plugins beside it.
-import { defined, isData, unique, type Data } from '../../../model/data.ts'
+import { defined, filled, isData, nonEmptyText, unique, type Data } from '../../../model/data.ts'
 import type { Document } from '../../../model/document.ts'
 import type { Agent } from '../../../model/extension.ts'
 import type { IrKnowledge } from '../../../model/ir.ts'
 import { APP_MANIFEST, EMBEDDED, filesNamedIn, isPackagePath } from '../../../model/m365.ts'
 import { toKebabCase } from '../../../model/names.ts'
-import { nameOf, parentOf } from '../../../model/paths.ts'
+import { childOf, nameOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
-import { filled, isMarkdown } from '../../definition.ts'
+import { withLf } from '../../../model/text.ts'
+import { inSpelling, isMarkdown } from '../../definition.ts'
 import { readFields, type Table } from '../../fields/table.ts'
 import * as value from '../../fields/values.ts'
+import { knowledgeFiles } from '../../knowledge.ts'
 import { originOf } from '../../origin.ts'
 import type { Reader } from '../../reader.ts'
-import { readCapabilities, textOf, toolsOfPlugin } from './tools.ts'
-import { knowledgeFiles } from '../../knowledge.ts'
+import { readCapabilities, toolsOfPlugin } from './tools.ts'
 
 const AGENT = {
   title: { type: value.text, key: 'name' },
   description: { type: value.text },
   body: { type: value.text, key: 'instructions' },
-  triggerPhrases: { type: value.shapes<Data>(), key: 'conversation_starters' },
-  capabilities: { type: value.shapes<Data>() },
-  integrations: { type: value.shapes<Data>(), key: 'actions' },
+  triggerPhrases: { type: value.shapes<Data>(['title', 'text']), key: 'conversation_starters' },
+  capabilities: { type: value.shapes<Data>(['name', { files: ['file'] }]) },
+  integrations: { type: value.shapes<Data>(['id', 'file']), key: 'actions' },
 } satisfies Table
 
 const OVERFLOW = 'further-instructions.md.txt'
@@ -40,7 +41,7 @@ function rejoin(instructions: string, overflow: string): string {
 function read(document: Document, placement: Placement, siblings?: Siblings): Source {
   const { values, rest, places, header } = readFields(document, AGENT)
   const folder = parentOf(document.path)
-  const beside = (path: string) => (folder ? `${folder}/${path}` : path)
+  const beside = (path: string) => childOf(folder, path)
   const open = (path: unknown) => (isPackagePath(path) ? siblings?.read(beside(path)) : undefined)
   const fault = (key: string, message: string) =>
     header.faults.push({ range: header.locate([key])?.value ?? firstLine(document), message })
@@ -55,7 +56,7 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
     else fault('actions', `The plugin manifest ${file} is missing or is not valid JSON.`)
   }
 
-  const written = textOf(header.data.instructions) ?? ''
+  const written = nonEmptyText(header.data.instructions) ?? ''
   const included = INCLUDED.exec(written)?.[1]
   const instructions = included === undefined ? written : (open(included)?.text ?? '')
   if (siblings && !instructions)
@@ -70,9 +71,10 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
     .map((path): IrKnowledge => ({ name: nameOf(path), kind: 'file', path }))
 
   const { title = '', description = '', triggerPhrases: starters = [] } = values
-  const whole = isData(manifest.description) ? textOf(manifest.description.full) : undefined
+  const whole = isData(manifest.description) ? nonEmptyText(manifest.description.full) : undefined
   const developer = isData(manifest.developer) ? manifest.developer : {}
-  const known = (text: unknown) => (textOf(text)?.includes('${{') ? undefined : textOf(text))
+  const known = (text: unknown) =>
+    nonEmptyText(text)?.includes('${{') ? undefined : nonEmptyText(text)
   // The folder that we write is named by the id, which a display name need not resemble.
   const isPackaged =
     placement.name === 'declarativeAgent' && !/^(?:agents|appPackage|)$/.test(nameOf(folder))
@@ -93,20 +95,17 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
   const extension = defined<Agent>({
     kind: 'agent',
     id,
-    title: title === id ? undefined : textOf(title),
+    title: title === id ? undefined : nonEmptyText(title),
     description:
       description.endsWith('…') && whole?.startsWith(description.slice(0, -1))
         ? whole
         : description,
-    body: (overflow === undefined ? instructions : rejoin(instructions, overflow)).replace(
-      /\r\n/g,
-      '\n',
-    ),
+    body: withLf(overflow === undefined ? instructions : rejoin(instructions, overflow)),
     platform: 'm365',
     version: known(manifest.version),
     author: known(developer.name),
     homepage: known(developer.websiteUrl),
-    triggerPhrases: filled(starters.flatMap(({ text }) => textOf(text) ?? [])),
+    triggerPhrases: filled(starters.flatMap(({ text }) => nonEmptyText(text) ?? [])),
     integrations: filled([...tools, ...[...plugins.values()].flatMap(toolsOfPlugin)]),
     knowledge: filled([...files, ...knowledge]),
     overrides: filled(own) && { m365: own },
@@ -134,6 +133,7 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
 export const m365: Reader = {
   kinds: ['agent'],
   recognizes: (document) => !isMarkdown(document) && hasSignature(document.text, 'm365'),
+  withBlocks: (document) => inSpelling(document, ['version']),
   read: (document, placement) => ({
     ...read(document, placement),
     withSiblings: (siblings) => read(document, placement, siblings),

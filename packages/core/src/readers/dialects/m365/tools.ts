@@ -1,9 +1,7 @@
 // What other platforms can use of a declarative agent's capabilities and plugins.
-import { defined, isData, type Data } from '../../../model/data.ts'
+import { defined, isData, mappingsIn, nonEmptyText, type Data } from '../../../model/data.ts'
 import type { IrAuth, IrKnowledge, IrTool } from '../../../model/ir.ts'
-import { EMBEDDED, mappingsIn } from '../../../model/m365.ts'
-
-export const textOf = (value: unknown) => (typeof value === 'string' && value ? value : undefined)
+import { EMBEDDED } from '../../../model/m365.ts'
 
 function at(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((each, key) => (isData(each) ? each[key] : undefined), value)
@@ -28,7 +26,7 @@ function asFunction(api: unknown): Partial<IrTool> | undefined {
   const [only, ...more] = isData(paths) ? Object.entries(paths) : []
   if (!only || more.length > 0 || !at(only[1], 'post')) return undefined
   const schema = at(only[1], 'post', 'requestBody', 'content', 'application/json', 'schema')
-  const server = textOf(mappingsIn(at(api, 'servers'))[0]?.url)
+  const server = nonEmptyText(mappingsIn(at(api, 'servers'))[0]?.url)
   return {
     kind: 'function',
     endpoint: server && !server.includes('${{') ? server + only[0] : undefined,
@@ -37,13 +35,15 @@ function asFunction(api: unknown): Partial<IrTool> | undefined {
 }
 
 export function toolsOfPlugin(plugin: Data): IrTool[] {
-  const base = textOf(plugin.name_for_human) ?? textOf(plugin.namespace) ?? 'plugin'
+  const base = nonEmptyText(plugin.name_for_human) ?? nonEmptyText(plugin.namespace) ?? 'plugin'
   return mappingsIn(plugin.runtimes).map(({ type, auth, spec }, index) => {
-    const url = textOf(at(spec, 'url'))
+    const url = nonEmptyText(at(spec, 'url'))
     return defined<IrTool>({
       name: index === 0 ? base : `${base}-${index + 1}`,
       description:
-        textOf(plugin.description_for_model) ?? textOf(plugin.description_for_human) ?? base,
+        nonEmptyText(plugin.description_for_model) ??
+        nonEmptyText(plugin.description_for_human) ??
+        base,
       kind: type === 'RemoteMCPServer' ? 'mcp' : type === 'OpenApi' ? 'openapi' : 'unknown',
       endpoint: url?.includes('${{') ? undefined : url,
       auth: AUTH.get(at(auth, 'type')),
@@ -57,9 +57,9 @@ export function readCapabilities(capabilities: Data[]) {
   const tools: IrTool[] = []
   const knowledge: IrKnowledge[] = []
   for (const capability of capabilities) {
-    const name = textOf(capability.name)
+    const name = nonEmptyText(capability.name)
     const urls = mappingsIn(capability.sites ?? capability.items_by_url).flatMap(
-      ({ url }) => textOf(url) ?? [],
+      ({ url }) => nonEmptyText(url) ?? [],
     )
     knowledge.push(...urls.map((path): IrKnowledge => ({ name: path, kind: 'url', path })))
     if (name && name !== EMBEDDED && urls.length === 0)

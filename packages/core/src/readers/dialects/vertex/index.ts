@@ -1,28 +1,20 @@
 // A Dialogflow CX playbook with the resources beside it, or AgentShift's agent.json.
-import { defined, isData, type Data } from '../../../model/data.ts'
+import { dataOf, defined, filled, isData, textOf, type Data } from '../../../model/data.ts'
 import type { Document } from '../../../model/document.ts'
 import type { Agent } from '../../../model/extension.ts'
 import { toKebabCase } from '../../../model/names.ts'
-import { OVERFLOW_FILE, rejoin } from '../../../model/overflow.ts'
+import { rejoin } from '../../../model/overflow.ts'
 import { childOf, nameOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
-import { agentResource, FILES_STORE, KNOWLEDGE_FOLDER, toolStep } from '../../../model/vertex.ts'
-import { filled, isMarkdown } from '../../definition.ts'
-import { uploadedKnowledge } from '../../knowledge.ts'
+import { respell, valueAt, type Spelling } from '../../../model/spelling.ts'
+import { agentResource, FILES_STORE, toolStep } from '../../../model/vertex.ts'
+import { inSpelling, isMarkdown } from '../../definition.ts'
+import { overflowBeside, uploadedFiles, uploadedKnowledge } from '../../knowledge.ts'
 import { originOf } from '../../origin.ts'
 import type { Reader } from '../../reader.ts'
 import { opening } from '../../summary.ts'
-import {
-  asResources,
-  difference,
-  listOf,
-  mapOf,
-  readJobs,
-  readTools,
-  storeOf,
-  textOf,
-} from './resources.ts'
+import { asResources, difference, listOf, readJobs, readTools, storeOf } from './resources.ts'
 
 const PLAYBOOK_KEYS = [
   'name',
@@ -49,6 +41,11 @@ const READ_KEYS = [
   'playbookType',
   'llmModelSettings',
 ]
+/** Google's own tools write these as `display_name` too. */
+const KEYS: Spelling = [
+  ...[...PLAYBOOK_KEYS, ...AGENT_KEYS, ...READ_KEYS],
+  { instruction: ['guidelines', { steps: ['text', 'steps'] }], llmModelSettings: ['model'] },
+]
 const ALONE: Siblings = { list: () => [], folders: () => [], read: () => undefined }
 
 const keeping = (data: Data, isKept: (key: string) => boolean) =>
@@ -56,7 +53,7 @@ const keeping = (data: Data, isKept: (key: string) => boolean) =>
 
 function stepLines(steps: unknown[], indent = ''): string[] {
   return steps
-    .map(mapOf)
+    .map(dataOf)
     .flatMap(({ text, steps: below }) => [
       `${indent}- ${textOf(text) ?? ''}`,
       ...stepLines(listOf(below), `${indent}  `),
@@ -64,10 +61,10 @@ function stepLines(steps: unknown[], indent = ''): string[] {
 }
 
 function promptOf(data: Data, isPlaybook: boolean, tools: Data[]): string {
-  const { guidelines, steps } = mapOf(data.instruction)
+  const { guidelines, steps } = dataOf(data.instruction)
   const head = textOf(isPlaybook ? guidelines : data.goal) ?? ''
   const generated = new Set(tools.map(({ displayName }) => toolStep(String(displayName)).text))
-  const own = listOf(steps).filter((step) => !generated.has(mapOf(step).text))
+  const own = listOf(steps).filter((step) => !generated.has(dataOf(step).text))
   const rest = [
     stepLines(own).join('\n'),
     ...listOf(data.instructions)
@@ -78,14 +75,14 @@ function promptOf(data: Data, isPlaybook: boolean, tools: Data[]): string {
 }
 
 function read(document: Document, placement: Placement, files: Siblings): Source {
-  const data = mapOf(document.block?.data)
+  const data = dataOf(document.block?.data)
   const folder = parentOf(document.path)
   const faults: NonNullable<Source['header']>['faults'] = []
   const fault = (message: string) => faults.push({ range: firstLine(document), message })
   const beside = (name: string, isList: boolean): Data[] => {
     const path = childOf(folder, name)
     const sibling = path === document.path ? undefined : files.read(path)
-    const content = sibling?.block?.data
+    const content = respell(sibling?.block?.data, isList ? ['displayName'] : AGENT_KEYS)
     const items = isList ? content : [content]
     if (Array.isArray(items) && items.every(isData)) return items
     if (sibling)
@@ -99,7 +96,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
   const isPlaybook = ['instruction', 'playbookType'].some((key) => key in data)
   const isOwnKey = (key: string) => (isPlaybook ? PLAYBOOK_KEYS : AGENT_KEYS).includes(key)
   const [agent] = isPlaybook ? beside('agent.json', false) : [keeping(data, isOwnKey)]
-  const written = [...listOf(data.tools).map(mapOf), ...beside('tools.json', true)]
+  const written = [...listOf(data.tools).map(dataOf), ...beside('tools.json', true)]
   const resources = written.flatMap(asResources)
   const id = toKebabCase(textOf(data.displayName) ?? '') || toKebabCase(nameOf(folder))
   if (!id) fault('Give it a "displayName" with letters a-z or digits.')
@@ -111,8 +108,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
   if (resources.some(({ displayName }) => !textOf(displayName)))
     fault('Give each tool a "displayName".')
 
-  const home = childOf(folder, KNOWLEDGE_FOLDER)
-  const overflow = files.read(childOf(home, OVERFLOW_FILE))?.text
+  const overflow = overflowBeside(document.path, files)
   const body = rejoin(promptOf(data, isPlaybook, resources), overflow)
   const stated = textOf(isPlaybook ? data.goal : data.description)?.trim()
   const description = stated || opening(body).paragraph || id
@@ -126,7 +122,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
     ...(isPlaybook ? keeping(data, isOwnKey) : {}),
     displayName: isPlaybook && data.displayName !== id ? data.displayName : undefined,
     playbookType: data.playbookType === 'TASK' ? 'TASK' : undefined,
-    llmModelSettings: filled(keeping(mapOf(data.llmModelSettings), (key) => key !== 'model')),
+    llmModelSettings: filled(keeping(dataOf(data.llmModelSettings), (key) => key !== 'model')),
     agent: difference(base, { ...base, ...agent }),
     tools: filled(tools.overrides),
     jobs: filled(jobs.overrides),
@@ -138,7 +134,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
     description,
     body,
     platform: 'vertex',
-    model: textOf(mapOf(data.llmModelSettings).model),
+    model: textOf(dataOf(data.llmModelSettings).model),
     language: language === 'en' ? undefined : language,
     integrations: filled(tools.integrations),
     knowledge: filled(knowledge),
@@ -151,8 +147,6 @@ function read(document: Document, placement: Placement, files: Siblings): Source
       model: ['llmModelSettings', 'model'],
     }),
   })
-  const isOverflow = ({ path }: { path: string }) =>
-    path === childOf(KNOWLEDGE_FOLDER, OVERFLOW_FILE)
   return {
     document,
     placement,
@@ -164,7 +158,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
         range: firstLine(document),
         message: `Only Vertex AI fills in ${path}. Elsewhere, say where the knowledge "${name}" is.`,
       })),
-    attachments: [{ paths: [home], as: KNOWLEDGE_FOLDER, except: isOverflow }],
+    attachments: [uploadedFiles(document.path)],
   }
 }
 
@@ -175,9 +169,10 @@ export const vertex: Reader = {
     return (
       !isMarkdown(document) &&
       hasSignature(document.text, 'vertex') &&
-      (!isData(data) || 'goal' in data)
+      (!isData(data) || valueAt(data, 'goal') !== undefined)
     )
   },
+  withBlocks: (document) => inSpelling(document, KEYS),
   read: (document, placement) => ({
     ...read(document, placement, ALONE),
     withSiblings: (files) => read(document, placement, files),

@@ -1,21 +1,18 @@
 // Tools and Cloud Scheduler jobs as fields of the model. What these cannot say is an override.
 import { isDeepStrictEqual } from 'node:util'
-import { defined, isData, unique, type Data } from '../../../model/data.ts'
+import {
+  dataInJson,
+  dataOf,
+  defined,
+  isData,
+  textOf,
+  unique,
+  type Data,
+} from '../../../model/data.ts'
 import type { IrAuth, IrKnowledge, IrTool, IrTrigger } from '../../../model/ir.ts'
 import { jobResource, storeResource, toolResource } from '../../../model/vertex.ts'
 
-export const textOf = (raw: unknown) => (typeof raw === 'string' ? raw : undefined)
-export const mapOf = (raw: unknown): Data => (isData(raw) ? raw : {})
 export const listOf = (raw: unknown): unknown[] => (Array.isArray(raw) ? raw : [])
-
-function parsed(text: string | undefined): Data {
-  try {
-    return mapOf(JSON.parse(text ?? ''))
-  } catch {
-    // The text itself is kept, as an override.
-    return {}
-  }
-}
 
 /** The override that turns `generated` into `written`. */
 export function difference(generated: Data, written: Data, depth = 2): Data | undefined {
@@ -39,16 +36,16 @@ function authOf({ bearerTokenConfig, apiKeyConfig, oauthConfig }: Data): IrAuth 
 }
 
 function apiOf({ textSchema, authentication }: Data): Partial<IrTool> {
-  const { servers, paths } = parsed(textOf(textSchema))
-  const [path = '', item] = Object.entries(mapOf(paths))[0] ?? []
-  const url = textOf(mapOf(listOf(servers)[0]).url)
-  const { content } = mapOf(mapOf(mapOf(item).post).requestBody)
-  const { schema } = mapOf(mapOf(content)['application/json'])
+  const { servers, paths } = dataInJson(textOf(textSchema))
+  const [path = '', item] = Object.entries(dataOf(paths))[0] ?? []
+  const url = textOf(dataOf(listOf(servers)[0]).url)
+  const { content } = dataOf(dataOf(dataOf(item).post).requestBody)
+  const { schema } = dataOf(dataOf(content)['application/json'])
   return {
     kind: 'openapi',
     endpoint: url?.startsWith('http') ? url + path : undefined,
     parameters: isData(schema) ? schema : undefined,
-    auth: authOf(mapOf(authentication)),
+    auth: authOf(dataOf(authentication)),
   }
 }
 
@@ -58,11 +55,11 @@ export function asResources(tool: Data): Data[] {
   if (tool.functionSpec ?? tool.openApiSpec ?? tool.dataStoreSpec) return [{ ...tool, displayName }]
   if (functionDeclarations)
     return listOf(functionDeclarations).flatMap((each) =>
-      asResources({ description, ...mapOf(each) }),
+      asResources({ description, ...dataOf(each) }),
     )
   const name = textOf(displayName) ?? ''
   if (datastoreSpec) {
-    return listOf(mapOf(datastoreSpec).dataStores).map((store, index) =>
+    return listOf(dataOf(datastoreSpec).dataStores).map((store, index) =>
       storeResource(index > 0 ? `${name} ${index + 1}` : name, textOf(description), String(store)),
     )
   }
@@ -72,7 +69,7 @@ export function asResources(tool: Data): Data[] {
 }
 
 export function storeOf({ dataStoreSpec }: Data): string | undefined {
-  return textOf(mapOf(listOf(mapOf(dataStoreSpec).dataStoreConnections)[0]).dataStore)
+  return textOf(dataOf(listOf(dataOf(dataStoreSpec).dataStoreConnections)[0]).dataStore)
 }
 
 export function readTools(resources: Data[]) {
@@ -88,7 +85,7 @@ export function readTools(resources: Data[]) {
       overrides[name] = difference(storeResource(name, description, path), resource)
       continue
     }
-    const { inputSchema } = mapOf(resource.functionSpec)
+    const { inputSchema } = dataOf(resource.functionSpec)
     const details: Partial<IrTool> = isData(resource.openApiSpec)
       ? apiOf(resource.openApiSpec)
       : { kind: 'function', parameters: isData(inputSchema) ? inputSchema : undefined }
@@ -104,8 +101,8 @@ export function readJobs(resources: Data[], agent: string, language: string | un
   const triggers = resources.map((resource, index): IrTrigger => {
     const last = textOf(resource.name)?.split('/').at(-1) || `schedule-${index + 1}`
     const id = last.startsWith(`${agent}-`) ? last.slice(agent.length + 1) : last
-    const body = Buffer.from(textOf(mapOf(resource.httpTarget).body) ?? '', 'base64').toString()
-    const message = textOf(mapOf(mapOf(parsed(body).queryInput).text).text)
+    const body = Buffer.from(textOf(dataOf(resource.httpTarget).body) ?? '', 'base64').toString()
+    const message = textOf(dataOf(dataOf(dataInJson(body).queryInput).text).text)
     const schedule = textOf(resource.schedule) ?? ''
     overrides[id] = difference(jobResource(agent, id, schedule, message ?? '', language), resource)
     return defined({ id, kind: 'cron', cron_expr: schedule, message })

@@ -1,0 +1,61 @@
+// A format's keys may be typed in any letter case, with hyphens or without.
+import { isData, type Data, type DataPath } from './data.ts'
+import type { Block } from './document.ts'
+
+/**
+ * The keys of a mapping, or of each mapping in a list. An object gives keys with the keys below
+ * them, and in it `*` stands for any name that the author chose.
+ */
+export type Spelling = (string | Record<string, Spelling>)[]
+
+/** The same for `allowed-tools`, `allowedTools` and `Allowed_Tools`. */
+export function fold(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, '')
+}
+
+function typedKey(data: Data, key: string): string | undefined {
+  if (Object.hasOwn(data, key)) return key
+  const folded = fold(key)
+  return Object.keys(data).find((typed) => fold(typed) === folded)
+}
+
+/** A mapping's value under any spelling of `key`. */
+export function valueAt(data: unknown, key: string): unknown {
+  if (!isData(data)) return undefined
+  const typed = typedKey(data, key)
+  return typed === undefined ? undefined : data[typed]
+}
+
+/** Of two spellings of one key, the second stays as it was typed. */
+export function respell(value: unknown, spelling: Spelling): unknown {
+  if (Array.isArray(value)) return value.map((item) => respell(item, spelling))
+  if (!isData(value)) return value
+  const known = spelling.flatMap((each): [string, Spelling | undefined][] =>
+    typeof each === 'string' ? [[each, undefined]] : Object.entries(each),
+  )
+  const byTyped = new Map(known.map((entry) => [typedKey(value, entry[0]), entry]))
+  const belowAny = known.find(([key]) => key === '*')?.[1]
+  const entries = Object.entries(value).map(([typed, item]) => {
+    const [key, below] = byTyped.get(typed) ?? [typed, belowAny]
+    return [key, below ? respell(item, below) : item]
+  })
+  return Object.fromEntries(entries)
+}
+
+/** The way into `data` as it was typed, for a `path` of standard spellings. */
+export function typedPath(data: unknown, path: DataPath): DataPath {
+  let value = data
+  return path.map((step) => {
+    const typed = (isData(value) ? typedKey(value, String(step)) : undefined) ?? step
+    value = (value as Data | null | undefined)?.[typed]
+    return typed
+  })
+}
+
+export function respellBlock(block: Block, spelling: Spelling): Block {
+  return {
+    ...block,
+    data: respell(block.data, spelling),
+    locate: (path) => block.locate(typedPath(block.data, path)),
+  }
+}
