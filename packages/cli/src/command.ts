@@ -1,5 +1,3 @@
-export const EXIT = { ok: 0, failed: 1, badUsage: 2 } as const
-
 export interface Flag {
   summary: string
   /** What `--help` calls the flag's value. A flag without one is a switch. */
@@ -11,7 +9,7 @@ export interface Flag {
 }
 
 /** Holds only the flags that were given, so that the config file decides the rest. */
-export type FlagValues<Flags> = {
+type FlagValues<Flags> = {
   [Name in keyof Flags]?: Flags[Name] extends { multiple: true }
     ? string[]
     : Flags[Name] extends { value: string }

@@ -53,3 +53,8 @@ function problemWith(
     ? `${rawName} needs a value: ${rawName} <${flag.value}>.`
     : undefined
 }
+
+/** The names in a flag that may be repeated, and may list several each time. */
+export function splitLists(lists?: string[]): string[] | undefined {
+  return lists?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
+}

@@ -1,3 +1,5 @@
+import { formatDiagnostics } from '../../core/src/index.ts'
+
 export function print(text: string): void {
   process.stdout.write(`${text}\n`)
 }
@@ -8,4 +10,10 @@ export function printProblem(text: string): void {
 
 export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2))
+}
+
+/** Prints nothing when there are none. */
+export function printDiagnostics(...args: Parameters<typeof formatDiagnostics>): void {
+  const text = formatDiagnostics(...args)
+  if (text) printProblem(`${text}\n`)
 }

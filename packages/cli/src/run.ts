@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { didYouMean } from '../../core/src/index.ts'
-import { EXIT } from './command.ts'
+import { EXIT } from './exit.ts'
 import { commandHelp, generalHelp } from './help.ts'
 import { parse } from './parse.ts'
 import { print, printJson, printProblem } from './print.ts'

@@ -2,7 +2,7 @@ import path from 'node:path'
 import { inspect } from 'node:util'
 import { createCache, watchBuilds } from '../../core/src/index.ts'
 import type { Cache, Compilation } from '../../core/src/index.ts'
-import { EXIT } from './command.ts'
+import { EXIT } from './exit.ts'
 import { printProblem } from './print.ts'
 
 /** Builds after each change until the process is told to stop. Returns the exit code. */

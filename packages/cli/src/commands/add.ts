@@ -9,8 +9,8 @@ import {
   prepare,
   toKebabCase,
 } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { printProblem } from '../print.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failed, misused } from '../exit.ts'
 import { createFiles, isTaken, reportingDiskErrors } from '../scaffolds/disk.ts'
 import { SCAFFOLDS } from '../scaffolds/index.ts'
 import type { ADD_FLAGS } from '../table.ts'
@@ -20,7 +20,7 @@ type AddInput = Input<typeof ADD_FLAGS>
 // The Agent Skills limit, which binds every kind because any may become a skill.
 const LONGEST_ID = 64
 
-export function run(input: AddInput): Promise<number> {
+export function run(input: AddInput): number {
   return reportingDiskErrors(() => add(input))
 }
 
@@ -57,16 +57,10 @@ function add({ flags, positionals }: AddInput): number {
     neighbours.find((source) => source.kind === kind && source.id === id)
   if (taken) {
     const otherwise = kind === 'soul' ? 'name an agent that has no soul' : 'choose another id'
-    printProblem(`${taken.path} already exists, so nothing was written. Edit it, or ${otherwise}.`)
-    return EXIT.failed
+    return failed(`${taken.path} already exists, so nothing was written. Edit it, or ${otherwise}.`)
   }
   createFiles(root, files)
   return EXIT.ok
-}
-
-function misused(message: string): number {
-  printProblem(message)
-  return EXIT.badUsage
 }
 
 function idProblem(id: string): string | undefined {

@@ -2,36 +2,27 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { formatDiagnostics, planBehaviorRun, type ScriptRun } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { print, printProblem } from '../print.ts'
+import { planBehaviorRun, type ScriptRun } from '../../../core/src/index.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failed, failureCode, misused } from '../exit.ts'
+import { print, printDiagnostics } from '../print.ts'
 import type { BEHAVIOR_FLAGS } from '../table.ts'
 
-export function run(input: Input<typeof BEHAVIOR_FLAGS>): Promise<number> {
-  return Promise.resolve(runBehavior(input))
-}
-
-function runBehavior({ flags, positionals }: Input<typeof BEHAVIOR_FLAGS>): number {
+export function run({ flags, positionals }: Input<typeof BEHAVIOR_FLAGS>): number {
   const [verb, id, ...extra] = positionals
   if (verb !== 'run' || !id || extra.length > 0) {
-    return fail(['Usage: agentmill behavior run <id> [--input name=value]'], EXIT.badUsage)
+    return misused('Usage: agentmill behavior run <id> [--input name=value]')
   }
   const { root, script, input: inputs = [] } = flags
   const plan = planBehaviorRun({ root, id, inputs, script })
-  if ('problems' in plan) return fail(plan.problems, EXIT.badUsage)
+  if ('problems' in plan) return misused(plan.problems.join('\n'))
   if ('diagnostics' in plan) {
-    const isMisused = plan.diagnostics.some(({ code }) => code === 'invalid-option')
-    const text = formatDiagnostics({ ...plan, sources: [] }, { verbose: true })
-    return fail([text], isMisused ? EXIT.badUsage : EXIT.failed)
+    printDiagnostics({ ...plan, sources: [] }, { verbose: true })
+    return failureCode(plan.diagnostics)
   }
   if ('command' in plan) return runScript(plan)
   print(plan.prompt.trimEnd())
   return EXIT.ok
-}
-
-function fail(problems: string[], code: number): number {
-  printProblem(problems.join('\n'))
-  return code
 }
 
 function isInstalled(program: string, cwd: string): boolean {
@@ -51,10 +42,10 @@ function runScript({ command: [program, ...args], cwd, env, needs }: ScriptRun):
       .filter((name) => !process.env[name])
       .map((name) => `This behavior needs the environment variable ${name}. Set it.`),
   ]
-  if (lacking.length > 0) return fail(lacking, EXIT.failed)
+  if (lacking.length > 0) return failed(lacking.join('\n'))
   const options = { cwd, env: { ...process.env, ...env }, stdio: 'inherit' } as const
   const { status, signal, error } = spawnSync(program!, args, options)
-  if (error) return fail([`Could not start "${program}": ${error.message}.`], EXIT.failed)
+  if (error) return failed(`Could not start "${program}": ${error.message}.`)
   // As a shell reports it.
   return signal ? 128 + os.constants.signals[signal] : (status ?? EXIT.failed)
 }

@@ -7,8 +7,10 @@ import {
   toJson,
 } from '../../../core/src/index.ts'
 import type { BuildResult, Cache, Options, Outcome } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { print, printJson, printProblem } from '../print.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failureCode } from '../exit.ts'
+import { splitLists } from '../parse.ts'
+import { print, printDiagnostics, printJson, printProblem } from '../print.ts'
 import type { BUILD_FLAGS } from '../table.ts'
 
 type BuildInput = Input<typeof BUILD_FLAGS>
@@ -26,11 +28,7 @@ export async function run(input: BuildInput): Promise<number> {
     return EXIT.ok
   }
   const result = await buildAndPrint(input)
-  if (!result.failed) return EXIT.ok
-  const isMisused = result.diagnostics.some(
-    ({ severity, code }) => severity === 'error' && code === 'invalid-option',
-  )
-  return isMisused ? EXIT.badUsage : EXIT.failed
+  return result.failed ? failureCode(result.diagnostics) : EXIT.ok
 }
 
 async function buildAndPrint(input: BuildInput, cache?: Cache): Promise<BuildResult> {
@@ -55,14 +53,13 @@ function toPair(text: string): [string, string] {
 }
 
 function toOptions({ flags, positionals }: BuildInput): Options {
-  const targets = flags.target?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
   const options: Options = {
     root: flags.root,
     include: positionals.length > 0 ? positionals : undefined,
     exclude: flags.exclude,
     // The core checks the names.
-    targets: targets as Options['targets'],
-    packages: flags.package?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean)),
+    targets: splitLists(flags.target) as Options['targets'],
+    packages: splitLists(flags.package),
     outDir: flags['out-dir'],
     overflow: flags.overflow as Options['overflow'],
     define: flags.define && Object.fromEntries(flags.define.map(toPair)),
@@ -76,8 +73,7 @@ function toOptions({ flags, positionals }: BuildInput): Options {
 }
 
 function report(result: Outcome, verbose?: boolean): void {
-  const text = formatDiagnostics(result, { verbose })
-  if (text) printProblem(`${text}\n`)
+  printDiagnostics(result, { verbose })
   if (result.failed) printProblem(formatSummary(result))
   else print(formatSummary(result))
 }

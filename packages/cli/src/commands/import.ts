@@ -1,23 +1,21 @@
-import { formatDiagnostics, importSetup, type ImportResult } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { print, printProblem } from '../print.ts'
+import { count, importSetup, type ImportResult } from '../../../core/src/index.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failureCode } from '../exit.ts'
+import { print, printDiagnostics } from '../print.ts'
 import type { IMPORT_FLAGS } from '../table.ts'
 
 export async function run({ flags, positionals }: Input<typeof IMPORT_FLAGS>): Promise<number> {
   const dryRun = flags['dry-run'] ?? false
   const result = await importSetup({ root: flags.root, folders: positionals, dryRun })
   const { root, diagnostics, summary } = result
-  const problems = formatDiagnostics({ root, diagnostics, sources: [] }, { verbose: true })
-  if (problems) printProblem(`${problems}\n`)
-  if (!summary)
-    return diagnostics.some(({ code }) => code === 'invalid-option') ? EXIT.badUsage : EXIT.failed
+  printDiagnostics({ root, diagnostics, sources: [] }, { verbose: true })
+  if (!summary) return failureCode(diagnostics)
   print(describe(summary, dryRun).join('\n'))
   return EXIT.ok
 }
 
 function describe(summary: NonNullable<ImportResult['summary']>, dryRun: boolean): string[] {
   const { sources, takenOver, recorded, createdConfig, ownFiles } = summary
-  const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`
   const made = count(sources.filter(({ isNew }) => isNew).length, 'source')
   const taken = count(takenOver, 'file')
   const lines = sources.map(

@@ -2,8 +2,10 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { CONFIG_FILE, formatDiagnostics, prepare } from '../../../core/src/index.ts'
 import type { Options } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { print, printProblem } from '../print.ts'
+import type { Input } from '../command.ts'
+import { EXIT, misused } from '../exit.ts'
+import { splitLists } from '../parse.ts'
+import { print } from '../print.ts'
 import { createFiles, isTaken, reportingDiskErrors } from '../scaffolds/disk.ts'
 import { toJsonText, type NewFile } from '../scaffolds/scaffold.ts'
 import { FIRST_SKILL, HOSTS, linesToAdd } from '../scaffolds/setup.ts'
@@ -19,23 +21,19 @@ const SET_UPS = {
   '.github': ['agents', 'skills', 'prompts', 'instructions', 'copilot-instructions.md'],
 }
 
-export function run(input: InitInput): Promise<number> {
+export function run(input: InitInput): number {
   return reportingDiskErrors(() => init(input))
 }
 
 function init({ flags, positionals }: InitInput): number {
   if (positionals.length > 0) {
-    printProblem(`init takes no arguments. For another folder: --root ${positionals[0]}`)
-    return EXIT.badUsage
+    return misused(`init takes no arguments. For another folder: --root ${positionals[0]}`)
   }
   // The core checks the names.
-  const targets = flags.target?.flatMap((list) => list.split(/[\s,]+/).filter(Boolean))
+  const targets = splitLists(flags.target)
   const project = prepare({ root: flags.root, targets: targets as Options['targets'] })
   const { config } = project
-  if (!config) {
-    printProblem(formatDiagnostics(project, {}))
-    return EXIT.badUsage
-  }
+  if (!config) return misused(formatDiagnostics(project, {}))
 
   // The config files stay here even where `root` puts the sources elsewhere.
   const folder = path.resolve(flags.root ?? '.')

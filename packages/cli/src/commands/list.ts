@@ -1,6 +1,7 @@
 import { didYouMean, formatDiagnostics, KINDS, listSources } from '../../../core/src/index.ts'
 import type { Diagnostic, Kind, Listed } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
+import type { Input } from '../command.ts'
+import { EXIT } from '../exit.ts'
 import { print, printJson, printProblem } from '../print.ts'
 import type { LIST_FLAGS } from '../table.ts'
 
@@ -9,7 +10,7 @@ const KIND_NAMES = new Map<string, Kind>([
   ['mcp', 'mcp-server'],
 ])
 
-function list({ flags, positionals }: Input<typeof LIST_FLAGS>): number {
+export function run({ flags, positionals }: Input<typeof LIST_FLAGS>): number {
   const fail = (status: number, code: string, message: string) => {
     if (flags.json) printJson({ sources: [], diagnostics: [{ severity: 'error', code, message }] })
     else printProblem(message)
@@ -89,8 +90,4 @@ function describe({ kind, id, path, description, package: home, valid, details }
   })
   const prompt = typeof body === 'string' ? ['', body.trimEnd()] : []
   return [`${kind} ${id}${valid ? '' : ' (has errors)'}`, ...lines, ...prompt].join('\n')
-}
-
-export function run(input: Input<typeof LIST_FLAGS>): Promise<number> {
-  return Promise.resolve(list(input))
 }

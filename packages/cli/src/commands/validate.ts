@@ -1,25 +1,23 @@
-import { formatDiagnostics, formatSections, formatTotals } from '../../../core/src/index.ts'
+import { formatSections, formatTotals } from '../../../core/src/index.ts'
 import { validate, verdictsToJson, type Validation } from '../../../core/src/index.ts'
-import { EXIT, type Input } from '../command.ts'
-import { print, printJson, printProblem } from '../print.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failureCode } from '../exit.ts'
+import { print, printDiagnostics, printJson } from '../print.ts'
 import type { VALIDATE_FLAGS } from '../table.ts'
 
-export function run({ flags, positionals }: Input<typeof VALIDATE_FLAGS>): Promise<number> {
+export function run({ flags, positionals }: Input<typeof VALIDATE_FLAGS>): number {
   const result = validate({ ...flags, paths: positionals })
-  const isMisused = result.diagnostics.some(
-    ({ severity, code }) => severity === 'error' && code === 'invalid-option',
-  )
+  const status = result.failed ? failureCode(result.diagnostics) : EXIT.ok
   if (flags.json) printJson(verdictsToJson(result))
   else {
     report(result, flags.verbose ?? result.verdicts.length === 1)
-    if (!isMisused) print(formatTotals(result))
+    if (status !== EXIT.badUsage) print(formatTotals(result))
   }
-  return Promise.resolve(isMisused ? EXIT.badUsage : result.failed ? EXIT.failed : EXIT.ok)
+  return status
 }
 
 function report(result: Validation, verbose: boolean): void {
   const sections = formatSections(result)
   if (sections) print(`${sections}\n`)
-  const problems = formatDiagnostics({ ...result, sources: result.verdicts }, { verbose })
-  if (problems) printProblem(`${problems}\n`)
+  printDiagnostics({ ...result, sources: result.verdicts }, { verbose })
 }

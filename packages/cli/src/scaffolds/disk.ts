@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { EXIT } from '../command.ts'
-import { print, printProblem } from '../print.ts'
+import { failed } from '../exit.ts'
+import { print } from '../print.ts'
 import type { NewFile } from './scaffold.ts'
 
 /** A link that leads nowhere counts too. */
@@ -35,13 +35,12 @@ export function createFiles(root: string, files: NewFile[]): void {
 }
 
 /** Runs a command, and turns a refusal by the file system into a message. */
-export function reportingDiskErrors(command: () => number): Promise<number> {
+export function reportingDiskErrors(command: () => number): number {
   try {
-    return Promise.resolve(command())
+    return command()
   } catch (error) {
     const { code, syscall, path: file = 'a file' } = error as NodeJS.ErrnoException
     if (!syscall) throw error
-    printProblem(`Cannot use ${file} (${code}). Check its permissions and what is in its place.`)
-    return Promise.resolve(EXIT.failed)
+    return failed(`Cannot use ${file} (${code}). Check its permissions and what is in its place.`)
   }
 }

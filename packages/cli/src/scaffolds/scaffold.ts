@@ -10,7 +10,7 @@ export interface NewFile {
   executable?: boolean
 }
 
-export interface Request {
+interface Request {
   id: string
   description?: string
   /** The package's folder with its closing `/`, or empty for the root. */
