@@ -1,24 +1,16 @@
-import path from 'node:path'
 import {
   createCache,
   createWatcher,
-  formatDiagnostics,
   formatSummary,
   prepare,
   recallUnchanged,
   virtualModule,
   write,
 } from '../../core/src/index.ts'
-import type { Cache, Compilation, Diagnostic, Options, Outcome } from '../../core/src/index.ts'
-import type { Watcher, WatchOptions } from '../../core/src/index.ts'
+import type { Cache, Compilation, Options, Watcher, WatchOptions } from '../../core/src/index.ts'
 import type { PluginOptions } from './options.ts'
-
-/** How a bundler shows text. `error` fails its build, and may throw. */
-export interface Reporter {
-  info(text: string): void
-  warn(text: string): void
-  error(text: string): void
-}
+import { report, type Reporter } from './reporter.ts'
+import { configFolderOf, withRoot } from './root.ts'
 
 /** One plugin's builds. Hosts call both steps as often as they like; each happens once. */
 export interface Session {
@@ -56,7 +48,7 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
       // A cache only costs a single build, and esbuild does not tell whether more will follow.
       if (watcher || startedAt > 0) cache ??= createCache()
       startedAt = Date.now()
-      compilation = prepare({ ...options, root: resolveRoot(hostRoot, options.root) }, { cache })
+      compilation = prepare(withRoot(hostRoot, options), { cache })
       latest = compilation
       isPending = !compilation.failed
       // Before the report, which may throw: a watcher has to see the mistake being corrected.
@@ -73,7 +65,7 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
 
     start(hostRoot, reporter) {
       if (skipped) return
-      const given = { ...options, root: resolveRoot(hostRoot, options.root) }
+      const given = withRoot(hostRoot, options)
       const known = !compilation && !watcher && recallUnchanged(given)
       if (!known) {
         compile(hostRoot, reporter)
@@ -119,25 +111,4 @@ export function createSession({ verbose, ...options }: PluginOptions = {}): Sess
       watcher = undefined
     },
   }
-}
-
-export function report(
-  result: Outcome,
-  diagnostics: Diagnostic[],
-  reporter: Reporter,
-  verbose?: boolean,
-): void {
-  const text = formatDiagnostics({ ...result, diagnostics }, { verbose })
-  if (result.failed) reporter.error(`${formatSummary(result)}\n\n${text}\n`)
-  else if (diagnostics.some(({ severity }) => severity !== 'info')) reporter.warn(text)
-  else if (text) reporter.info(text)
-}
-
-export function resolveRoot(hostRoot: string, root = '.'): string {
-  // A value of another type goes on to the core, which reports it.
-  return typeof root === 'string' ? path.resolve(hostRoot, root) : root
-}
-
-export function configFolderOf(hostRoot: string, { root }: Options = {}): string {
-  return path.resolve(hostRoot, typeof root === 'string' ? root : '.')
 }

@@ -1,6 +1,8 @@
 import type { BuildOptions, PartialMessage, Plugin } from 'esbuild'
 import type { PluginOptions } from '../options.ts'
-import { configFolderOf, type Reporter, type Session } from '../session.ts'
+import type { Reporter } from '../reporter.ts'
+import { configFolderOf } from '../root.ts'
+import type { Session } from '../session.ts'
 import { tapModules } from './esbuild-modules.ts'
 
 export function esbuildHooks(

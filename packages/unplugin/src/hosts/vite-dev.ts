@@ -12,7 +12,8 @@ import {
 import type { Compilation } from '../../../core/src/index.ts'
 import { serveInspector } from '../inspector.ts'
 import type { PluginOptions } from '../options.ts'
-import { configFolderOf, report, resolveRoot } from '../session.ts'
+import { report } from '../reporter.ts'
+import { configFolderOf, withRoot } from '../root.ts'
 import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import { withoutStack } from './rollup-like.ts'
 
@@ -38,7 +39,7 @@ export async function startDevSession(
   let problem = ''
 
   async function build(): Promise<Compilation> {
-    const compilation = prepare({ ...options, root: resolveRoot(root, options.root) }, { cache })
+    const compilation = prepare(withRoot(root, options), { cache })
     const result = isTest ? compilation : await write(compilation)
     showInInspector(result)
     problem = ''

@@ -3,7 +3,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { EnvironmentOptions, Logger, Plugin, UserConfig, ViteBuilder } from 'vite'
 import type { PluginOptions } from '../options.ts'
-import type { Reporter, Session } from '../session.ts'
+import type { Reporter } from '../reporter.ts'
+import type { Session } from '../session.ts'
 import { RESOLVED_VIRTUAL_ID } from '../virtual.ts'
 import {
   isEmptyInput,
