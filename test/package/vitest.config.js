@@ -6,7 +6,7 @@ const HOSTS = 'hosts.test.ts'
 const project = (name, files) => ({
   test: {
     name,
-    dir: import.meta.dirname,
+    root: import.meta.dirname,
     globalSetup: `${import.meta.dirname}/setup.js`,
     // A git install fetches all development dependencies first, which can take minutes.
     testTimeout: 900_000,
