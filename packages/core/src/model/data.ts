@@ -42,10 +42,22 @@ export function filled<T extends object>(collection: T): T | undefined {
   return Object.keys(collection).length > 0 ? collection : undefined
 }
 
+/** For a key that an author chose: assigning to `__proto__` would lose the value. */
+export function setKey(data: Data, key: string, value: unknown): void {
+  if (key !== '__proto__') data[key] = value
+  else
+    Object.defineProperty(data, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    })
+}
+
 /** A copy without the keys whose value is `undefined`. */
 export function defined<T extends object>(object: T): T {
   const copy: Data = {}
-  for (const key in object) if (object[key] !== undefined) copy[key] = object[key]
+  for (const key in object) if (object[key] !== undefined) setKey(copy, key, object[key])
   return copy as T
 }
 

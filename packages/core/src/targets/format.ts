@@ -1,5 +1,5 @@
 // Turns fields and a prompt into one of a platform's files, with the user's own keys laid over.
-import { isData, type Data } from '../model/data.ts'
+import { isData, setKey, type Data } from '../model/data.ts'
 import type { Common } from '../model/extension.ts'
 import { didYouMean } from '../model/names.ts'
 import { isOwnDialect, report, take, type Job } from './job.ts'
@@ -7,6 +7,7 @@ import { nativeField } from './leftovers.ts'
 import { checkLimit } from './limits.ts'
 import type { Format, Shape } from './platform.ts'
 import { withFrontmatter } from './syntax/yaml.ts'
+import { fitsToml } from './unwritable.ts'
 
 const isText = (value: unknown) => typeof value === 'string'
 
@@ -86,7 +87,11 @@ export function withOverrides(generated: Data, overrides: Data): Data {
   const fields = { ...generated }
   for (const [key, value] of Object.entries(overrides)) {
     const current = fields[key]
-    fields[key] = isData(current) && isData(value) ? { ...current, ...value } : (value ?? undefined)
+    setKey(
+      fields,
+      key,
+      isData(current) && isData(value) ? { ...current, ...value } : (value ?? undefined),
+    )
   }
   return fields
 }
@@ -102,5 +107,6 @@ export function checkSizes(job: Job, format: Format, { description }: Data, prom
 
 export function renderFile(job: Job, format: Format, fields: Data, prompt: string): string {
   checkSizes(job, format, fields, prompt)
+  if (format.isToml && !fitsToml(job, [], fields)) return ''
   return (format.serialize ?? withFrontmatter)(fields, prompt)
 }

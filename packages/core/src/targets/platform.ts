@@ -21,6 +21,8 @@ export interface Format {
   strict?: boolean
   descriptionLimit?: Limit
   bodyLimit?: Limit
+  /** TOML cannot hold every value. */
+  isToml?: boolean
   /** Default: Markdown under YAML frontmatter. */
   serialize?(fields: Data, body: string): string
 }

@@ -79,6 +79,15 @@ function repoint(piece: Piece, from: string, to: string): Piece {
   return isFile ? { ...piece, content: after } : (JSON.parse(after) as Piece)
 }
 
+/** A new path is pasted into scripts and workflows, where it would need quotes of each one's kind. */
+function wouldBreakScripts(job: Job, main: string, destination: string): boolean {
+  const folder = `${parentOf(main)}/`
+  const namesIt = (piece: Piece) =>
+    /\.(?:sh|yml)$/.test(piece.path) && repoint(piece, parentOf(main), '') !== piece
+  const others = job.pieces.filter(({ path }) => !path.startsWith(job.prefix + folder))
+  return /[^\p{L}\p{N}_@%+,./-]|^-/u.test(parentOf(destination)) && others.some(namesIt)
+}
+
 function isLookedAt({ platform }: Job, main: string, destination: string): boolean {
   if (nameOf(main) === 'SKILL.md') {
     const parent = parentOf(parentOf(destination))
@@ -117,6 +126,11 @@ export function relocate(job: Job, template: string, field: DataPath) {
   for (const main of mains) {
     const isFolder = path.endsWith('/') || !nameOf(path).includes('.', 1)
     const destination = isFolder ? posix.join(path, nameOf(main)) : path
+    if (wouldBreakScripts(job, main, destination)) {
+      const message = `Generated scripts name this folder, so it stays at ${parentOf(main)}. To move it, give a path without spaces, quotes or other signs that a shell reads.`
+      warn('path has no effect', message)
+      continue
+    }
     if (destination === main || move(job, main, destination) || main !== mains[0]) continue
     const message = `${platform.title} will not look at ${destination}. Its place for this ${extension.kind} is ${main}.`
     warn('written where the client does not look', message)

@@ -2,6 +2,7 @@
 import type { DataPath } from '../../model/data.ts'
 import { addFile, report, type Job } from '../job.ts'
 import { exportLines, shellLine, shellScript } from '../syntax/shell.ts'
+import { fitsCommand } from '../unwritable.ts'
 import { openclawJobScript, type OpenclawJob } from './openclaw-job.ts'
 import { githubCron, workflowText, type Workflow } from './workflow.ts'
 
@@ -11,8 +12,13 @@ function sayHowToStart(job: Job, field: DataPath, topic: string, message: string
   report(job, { code: 'degraded', field, topic, message, severity: 'info' })
 }
 
+function addScript(job: Job, field: DataPath, path: string, script: string) {
+  if (fitsCommand(job, field, script)) addFile(job, path, script, true)
+}
+
 /** In each of these, `field` is where the source asks for it. */
 export function addWorkflow(job: Job, field: DataPath, workflow: Workflow) {
+  fitsCommand(job, field, workflow)
   let { on } = workflow
   if (typeof on === 'object') {
     const cron = githubCron(on.cron)
@@ -33,7 +39,7 @@ export function addWorkflow(job: Job, field: DataPath, workflow: Workflow) {
 
 export function addOpenclawJob(job: Job, field: DataPath, scheduled: OpenclawJob) {
   const path = `${INERT}/${scheduled.name}.openclaw.sh`
-  addFile(job, path, openclawJobScript(scheduled), true)
+  addScript(job, field, path, openclawJobScript(scheduled))
   const message = `This job is off. To register it, run "sh ${path}" in the OpenClaw workspace.`
   sayHowToStart(job, field, 'jobs not turned on', message)
 }
@@ -47,7 +53,7 @@ export function addCronScript(
   const path = `${INERT}/${name}.sh`
   const line = `${cron} sh /path/to/project/${path}`
   const commands = ['cd "$(dirname "$0")/../.."', `exec ${shellLine(words)} "$@"`]
-  addFile(job, path, shellScript(`For "crontab -e": ${line}`, commands), true)
+  addScript(job, field, path, shellScript(`For "crontab -e": ${line}`, commands))
   const message = `This schedule is off. To turn it on, add "${line}" with "crontab -e".`
   sayHowToStart(job, field, 'schedules not turned on', message)
 }
@@ -59,7 +65,7 @@ export function addCommitHook(
 ) {
   const path = `${INERT}/${name}.sh`
   const comment = "Call this from Git's pre-commit hook. A command that fails stops the commit."
-  addFile(job, path, shellScript(comment, [...exportLines(env), ...commands]), true)
+  addScript(job, field, path, shellScript(comment, [...exportLines(env), ...commands]))
   const message = `This Git hook is off. To turn it on, add the line "sh ${path} || exit" to your pre-commit hook.`
   sayHowToStart(job, field, 'Git hooks not turned on', message)
 }

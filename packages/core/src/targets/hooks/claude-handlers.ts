@@ -1,7 +1,7 @@
 // What the handlers of Claude Code's `hooks.json` are in the launcher's terms.
 import { unique, type Data } from '../../model/data.ts'
 import { PLUGIN_ROOT } from '../../model/plugin-paths.ts'
-import { expansionIn, mapByQuoting } from '../syntax/shell.ts'
+import { escapeInQuotes, expansionIn, mapByQuoting } from '../syntax/shell.ts'
 import type { HookSpec, LauncherEvent } from './spec.ts'
 
 const EVENTS: Partial<Record<string, LauncherEvent>> = {
@@ -36,14 +36,23 @@ function toolTriggers(when: 'pre' | 'post', matcher: string): Trigger[] {
 export function readRootFromEnvironment(command: string): string {
   const variable = new RegExp(String.raw`\$\{${PLUGIN_ROOT}\}|\$${PLUGIN_ROOT}\b`, 'g')
   return mapByQuoting(command, (part, quote) =>
-    part.replace(variable, () => expansionIn(quote, `$${PLUGIN_ROOT}`)),
+    part.replace(variable, (match, at: number) => {
+      // Without its braces, the name would run on into a letter that follows.
+      const end = quote === '"' && /\w/.test(part.charAt(at + match.length)) ? '""' : ''
+      return expansionIn(quote, `$${PLUGIN_ROOT}`) + end
+    }),
   )
+}
+
+/** Claude Code fills in its folders, and passes all else on as it is. */
+function quoted(word: unknown): string {
+  const parts = String(word).split(/(\$\{CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\})/)
+  return `"${parts.map((part, index) => (index % 2 === 0 ? escapeInQuotes(part) : part)).join('')}"`
 }
 
 function commandLine({ command, args }: Data): string {
   if (!Array.isArray(args)) return String(command)
-  const quote = (word: unknown) => `"${String(word).replace(/["`\\]|\$(?!\{CLAUDE_)/g, '\\$&')}"`
-  return [command, ...(args as unknown[])].map(quote).join(' ')
+  return [command, ...(args as unknown[])].map(quoted).join(' ')
 }
 
 /** `specs` is empty for what only Claude Code can run. `ignored` names the keys that do not apply. */

@@ -3,6 +3,7 @@ import { filled } from '../../model/data.ts'
 import { jsonFile } from '../../model/literals.ts'
 import { PLATFORMS } from '../platforms/index.ts'
 import { addFile, isMeantFor, type Job } from '../job.ts'
+import { fitsCommand } from '../unwritable.ts'
 import { reportApproval, reportApproximation, settleAbilities } from './abilities.ts'
 import { HOOK_CLIENTS } from './clients.ts'
 import { nativeEvent } from './events.ts'
@@ -48,6 +49,7 @@ export function addHook(job: Job, spec: HookSpec): boolean {
   const client = HOOK_CLIENTS[job.platform.id]
   const native = client && nativeEvent(client.events, event)
   if (!native) return false
+  fitsCommand(job, ['command'], [command, spec.env])
 
   const seconds = client.limits?.[event] ?? EVENT_LIMIT
   // The launcher needs a moment to answer before the client gives up.

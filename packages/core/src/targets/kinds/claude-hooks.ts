@@ -15,6 +15,7 @@ import {
   type Job,
 } from '../job.ts'
 import type { Platform } from '../platform.ts'
+import { fitsCommand } from '../unwritable.ts'
 
 /** A hook on these can stop something. */
 const GUARDS = ['PreToolUse', 'PermissionRequest', 'UserPromptSubmit', 'UserPromptExpansion']
@@ -72,7 +73,8 @@ function addToPlugin(job: Job<Hook>) {
 }
 
 /** Outside a plugin, nothing sets the plugin's folder. */
-function addToSettings(job: Job<Hook>, { event, group, handler }: Handler, folder: string) {
+function addToSettings(job: Job<Hook>, { event, group, handler, field }: Handler, folder: string) {
+  fitsCommand(job, field, [handler.command, handler.args])
   const root = `\${${PROJECT_DIR}}/${folder}`
   const { command } = handler
   const isInShell = typeof command === 'string' && !handler.args && handler.shell !== 'powershell'

@@ -5,7 +5,8 @@ import { reportRenamed } from '../invocation-names.ts'
 import { carryIrFields } from '../ir-fields/index.ts'
 import { addFile, isOwnDialect, startJob, take, type Job } from '../job.ts'
 import type { CommandFormat } from '../platform.ts'
-import { findLiveText, renderBody } from '../prompt/body.ts'
+import { renderBody } from '../prompt/body.ts'
+import { EXPANDED, findLiveText } from '../prompt/hazards.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import { oneLine } from '../syntax/markdown.ts'
 import { invocationFields, stateRestrictions } from './invocation.ts'
@@ -39,6 +40,9 @@ function tryCommand(job: Job<CommandLike>, name: string): string | undefined {
   if (live && !isOwnDialect(job)) return `would expand the literal text "${live.text}" in a command`
   const ownName = format.builtIn?.includes(name) ? `${name}-command` : name
   const content = renderCommand(job, format, ownName)
+  if (!isOwnDialect(job) && job.diagnostics.some(({ topic }) => topic === EXPANDED)) {
+    return "would expand literal text from a command's fields"
+  }
   if (format.maxLength !== undefined && content.length > format.maxLength) {
     return `takes ${withThousands(format.maxLength)} characters in a command, and this has ${withThousands(content.length)}`
   }

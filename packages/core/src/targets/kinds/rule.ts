@@ -1,6 +1,6 @@
 import type { Rule } from '../../model/extension.ts'
 import { renderFile, settleFields, vetOverrides } from '../format.ts'
-import { addFile, report, take, type Job } from '../job.ts'
+import { addFile, degrade, report, take, type Job } from '../job.ts'
 import type { RuleFormat } from '../platform.ts'
 import { composePrompt } from '../prompt/sections.ts'
 import {
@@ -13,14 +13,16 @@ import { code, codeList, paragraphs } from '../syntax/markdown.ts'
 import type { SkillRequest } from './skill.ts'
 
 const NO_KEYS = { keys: {}, strict: true }
+const GROUP = /\{([^{},]*,[^{}]*)\}/
 
 /** `*.{ts,js}` as two globs, for the clients that split their list at every comma. */
 function expandBraces(glob: string): string[] {
   let globs = [glob]
-  // Each pass expands one group; the bound keeps a pathological glob from exploding.
-  while (globs.length < 256 && globs.some((item) => /\{[^{}]*,[^{}]*\}/.test(item))) {
+  // Each pass expands one group; the bounds keep a pathological glob from exploding.
+  if (glob.length > 1000) return globs
+  while (globs.length < 256 && globs.some((item) => GROUP.test(item))) {
     globs = globs.flatMap((item) => {
-      const group = /\{([^{}]*,[^{}]*)\}/.exec(item)
+      const group = GROUP.exec(item)
       if (!group) return [item]
       const [before, after] = [
         item.slice(0, group.index),
@@ -33,7 +35,14 @@ function expandBraces(glob: string): string[] {
 }
 
 export function commaSeparatedGlobs(job: Job<Rule>): string | undefined {
-  return take(job, 'paths')?.flatMap(expandBraces).join(',')
+  const globs = take(job, 'paths')?.map(expandBraces)
+  for (const [index, expanded] of globs?.entries() ?? []) {
+    const split = expanded.find((glob) => glob.includes(','))
+    if (!split) continue
+    const message = `${job.platform.title} takes the comma in "${split}" for the end of a glob. Write "?" in its place.`
+    degrade(job, ['paths', index], 'glob split at a comma', message)
+  }
+  return globs?.flat().join(',')
 }
 
 function emitRuleFile(job: Job<Rule>, format: RuleFormat) {

@@ -110,7 +110,7 @@ function sharedPrompt(jobs: Job<SkillLike>[]): string {
     [...first.carried].filter((field) => jobs.every((job) => job.carried.has(field))),
   )
   const notes = unique(jobs.flatMap((job) => job.notes))
-  const prompt = composePrompt({ ...first, carried, notes }, body, syntax)
+  const prompt = composePrompt({ ...first, carried, notes }, body, syntax, jobs)
   for (const job of jobs) for (const field of carried) job.carried.add(field)
   return prompt
 }

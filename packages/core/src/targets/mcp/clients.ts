@@ -75,6 +75,7 @@ export const MCP_CLIENTS: Partial<Record<TargetId, McpClient>> = {
   codex: {
     path: '.codex/config.toml',
     at: ['mcp_servers'],
+    isToml: true,
     keys: {
       ...{ command: 'text', args: 'list', env: 'map', env_vars: 'list', cwd: 'text', url: 'text' },
       ...{ http_headers: 'map', env_http_headers: 'map', bearer_token_env_var: 'text' },

@@ -3,6 +3,7 @@ import { defined, type Data, type DataPath } from '../../model/data.ts'
 import type { Connection } from '../../model/extension.ts'
 import { withOverrides } from '../format.ts'
 import { addEntry, report, type Job } from '../job.ts'
+import { fitsCommand, fitsToml } from '../unwritable.ts'
 import { MCP_CLIENTS, type McpClient } from './clients.ts'
 import { spellServer } from './spelling.ts'
 
@@ -40,7 +41,7 @@ function vet(job: Job, name: string, server: Connection, field: DataPath): boole
   const literal = live?.exec(text)?.[0]
   if (literal)
     warn([], 'literal text expanded', `expands ${literal}, which other clients pass on as it is.`)
-  const ofPlugin = /\$\{(?:user_config\.[^}]*|CLAUDE_PLUGIN_DATA)\}/.exec(text)?.[0]
+  const ofPlugin = /\$\{(?:user_config\.[^{}]*|CLAUDE_PLUGIN_DATA)\}/.exec(text)?.[0]
   if (ofPlugin && id !== 'claude-plugin') {
     warn(
       [],
@@ -70,10 +71,11 @@ export function addMcpServer(
   extras: Data = {},
 ): boolean {
   const client = clientOf(job)
-  if (!vet(job, name, server, field)) return false
+  if (!fitsCommand(job, field, server) || !vet(job, name, server, field)) return false
   const spelled = spellServer({ job, client, field }, server)
   if (!spelled) return false
   const value = defined(withOverrides(client.entry(spelled), extras))
+  if (client.isToml && !fitsToml(job, field, [name, value])) return false
   addEntry(job, client.path, { at: [...client.at, name], value, mode: 'set' })
   if (client.byHand) {
     report(job, {

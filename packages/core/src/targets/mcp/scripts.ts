@@ -29,13 +29,13 @@ export function pointAtScripts(job: Job, server: Connection): Connection {
   const address = (path: string) =>
     isPlugin(job) ? posix.join(PLUGIN_ROOT, inPlugin(job, path)) : `./${path}`
   const rooted = (text: string) =>
-    isPlugin(job) ? text : text.replaceAll(PLUGIN_ROOT, serverHome(writtenAt(origin)) || '.')
+    isPlugin(job) ? text : text.replaceAll(PLUGIN_ROOT, () => serverHome(writtenAt(origin)) || '.')
   const isShipped = (path: string) => files.some((file) => file.path === path)
   const point = (word: string, isProgram = false) => {
     if (word.includes(PLUGIN_ROOT)) {
       if (!cwd || isPlugin(job) || !isRelativePath(rooted(cwd))) return rooted(word)
       const home = posix.relative(`/${rooted(cwd)}`, `/${serverHome(writtenAt(origin))}`)
-      return word.replaceAll(PLUGIN_ROOT, home || '.')
+      return word.replaceAll(PLUGIN_ROOT, () => home || '.')
     }
     const path = cwd ? undefined : scriptPaths(word, writtenAt(origin), isProgram).find(isShipped)
     return path && (isPlugin(job) || path !== posix.normalize(word)) ? address(path) : word

@@ -13,29 +13,45 @@ function expandingWord(text: string): string {
   return parts.join('') || "''"
 }
 
+/** A shell may drop a variable of any other name, so `env` has to set that one after it. */
+const isShellName = (name: string) => /^[A-Za-z_]\w*$/.test(name)
+
+const throughEnv = (settings: string[]) => (settings.length > 0 ? ['env', '--', ...settings] : [])
+
 /** The words stay outside the script, where the client can still expand them. */
-export function changingFolder({ cwd, command = '', args = [], ...rest }: Connection): Connection {
-  return { ...rest, command: 'sh', args: ['-c', 'cd "$0" && exec "$@"', cwd!, command, ...args] }
+export function changingFolder({
+  cwd = '',
+  command = '',
+  args = [],
+  env = {},
+  ...rest
+}: Connection): Connection {
+  const variables = Object.entries(env)
+  const odd = variables.filter(([key]) => !isShellName(key)).map((entry) => entry.join('='))
+  const folder = cwd.startsWith('-') ? `./${cwd}` : cwd
+  return {
+    ...rest,
+    command: 'sh',
+    args: ['-c', 'cd "$0" && exec "$@"', folder, ...throughEnv(odd), command, ...args],
+    env: Object.fromEntries(variables.filter(([key]) => isShellName(key))),
+  }
 }
 
 /** The same server, with every reference left to the shell. `used` are those that it needs. */
 export function expandingInShell({ command = '', args = [], env = {}, ...rest }: Connection) {
   const used = [command, ...args, ...Object.values(env)].flatMap(referencesIn)
   const isFixed = ([key, text]: [string, string]) =>
-    referencesIn(text).length === 0 && !used.some(({ name }) => name === key)
+    isShellName(key) && referencesIn(text).length === 0 && !used.some(({ name }) => name === key)
   const computed = Object.entries(env)
     .filter((entry) => !isFixed(entry) && entry[1] !== `\${${entry[0]}}`)
     .map(([key, text]) => ({
-      isName: /^[A-Za-z_]\w*$/.test(key),
+      isName: isShellName(key),
       word: expandingWord(`${key}=${text}`),
     }))
   const words = (isName: boolean) =>
     computed.filter((each) => each.isName === isName).map(({ word }) => word)
   const [exported, odd] = [words(true), words(false)]
-  const line = [
-    ...(odd.length > 0 ? ['env', ...odd] : []),
-    ...[command, ...args].map(expandingWord),
-  ]
+  const line = [...throughEnv(odd), ...[command, ...args].map(expandingWord)]
   // The arguments are expanded first, so that they see the client's variables and not the server's.
   const script =
     exported.length > 0

@@ -45,6 +45,7 @@ const agent: AgentFormat = {
     model_reasoning_effort: offer(job, agent, 'model_reasoning_effort', 'effort'),
     ...sandbox(job),
   }),
+  isToml: true,
   serialize: (fields, prompt) => tomlWithPrompt(fields, 'developer_instructions', prompt),
 }
 

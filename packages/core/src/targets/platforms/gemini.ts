@@ -78,6 +78,7 @@ export const gemini: Platform = {
       shell: (command) => (hasBalancedBraces(command) ? `!{${command}}` : undefined),
       live: /[!@]\{|\{\{args\}\}/,
     },
+    isToml: true,
     serialize: (fields, prompt) => tomlWithPrompt(fields, 'prompt', prompt),
   },
   instructions: { path: 'GEMINI.md' },

@@ -1,5 +1,5 @@
 // OpenCode applies the last rule that matches, so the order of keys matters throughout.
-import { filled } from '../../model/data.ts'
+import { filled, setKey } from '../../model/data.ts'
 import type { Agent } from '../../model/extension.ts'
 import { parseToolName } from '../../model/tools.ts'
 import {
@@ -57,7 +57,7 @@ function apply(rules: Permissions, entry: string, verdict: Verdict): boolean {
   if (current === verdict) return true
   const table: Record<string, Verdict> =
     typeof current === 'string' ? { '*': current } : { ...current }
-  for (const text of patterns) table[text] = verdict
+  for (const text of patterns) setKey(table, text, verdict)
   rules[key] = table
   return true
 }

@@ -1,131 +1,13 @@
 // Writes a body in a platform's syntax: placeholders translated, literal text kept literal.
 import type { Invocable } from '../../model/extension.ts'
-import { report, take, type Job, type Loss } from '../job.ts'
+import { report, take, type Job } from '../job.ts'
 import type { Syntax } from '../platform.ts'
-import { code } from '../syntax/markdown.ts'
-import { parseBody, type Token } from './tokens.ts'
-
-interface Fallback extends Pick<Loss, 'topic' | 'severity'> {
-  /** Completes "<Platform> …". */
-  problem: string
-  note?: string
-}
-
-const ARGUMENTS: Fallback = {
-  topic: 'arguments put in words',
-  problem: 'cannot fill in this argument, so the prompt tells the model what stands there',
-  note: 'Above, `<arguments>` stands for the text that the user gave with this request, and `<argument …>` for that part of it.',
-  severity: 'info',
-}
-const SKILL_FOLDER: Fallback = {
-  topic: 'skill folder put in words',
-  problem: "has no variable for a skill's folder, so the prompt tells the model what stands there",
-  note: 'Above, `<skill-folder>` stands for the folder that holds this SKILL.md.',
-  severity: 'info',
-}
-const PLUGIN_FOLDER: Fallback = {
-  topic: 'plugin folder not available',
-  problem: 'has no plugin folder, so this path leads nowhere. Move the file into a skill',
-}
-const SHELL: Fallback = {
-  topic: 'inline shell left to the model',
-  problem: 'cannot run this command before the prompt, so the model is asked to run it',
-}
-
-/** The token in the platform's own syntax, if it has one. */
-function natively(token: Token, syntax: Syntax): string | undefined {
-  switch (token.type) {
-    case 'text':
-      return token.text
-    case 'all-arguments':
-      return syntax.allArguments
-    case 'argument':
-      return token.name && syntax.namedArguments ? token.text : syntax.argument?.(token.index)
-    case 'input':
-      return syntax.inputs ? token.text : undefined
-    case 'shell':
-      if (token.command.includes('$ARGUMENTS[') && !syntax.argument) return undefined
-      return syntax.shell?.(translateShell(token.command, syntax))
-    case 'skill-folder':
-      return syntax.skillFolder
-    case 'plugin-folder':
-      return syntax.pluginFolder
-  }
-}
-
-function translateShell(command: string, syntax: Syntax): string {
-  return command
-    .replace(/\$ARGUMENTS(?:\[(\d+)\])?/g, (_, index?: string) =>
-      index === undefined
-        ? (syntax.allArguments ?? '<arguments>')
-        : (syntax.argument?.(Number(index)) ?? `<argument ${Number(index) + 1}>`),
-    )
-    .replaceAll('${CLAUDE_SKILL_DIR}', () => syntax.skillFolder ?? '<skill-folder>')
-}
-
-function inWords(token: Token, syntax: Syntax): [string, Fallback] {
-  switch (token.type) {
-    case 'argument':
-      return [`<argument ${token.name ?? token.index + 1}>`, ARGUMENTS]
-    case 'input':
-      return [`<argument ${token.name}>`, ARGUMENTS]
-    case 'shell':
-      return [`(run ${code(translateShell(token.command, syntax))} and use its output)`, SHELL]
-    case 'skill-folder':
-      return ['<skill-folder>', SKILL_FOLDER]
-    case 'plugin-folder':
-      return [token.text, PLUGIN_FOLDER]
-    default:
-      return ['<arguments>', ARGUMENTS]
-  }
-}
+import { reportHazards } from './hazards.ts'
+import { inWords, natively, PLUGIN_FOLDER, type Fallback } from './placeholders.ts'
+import { parseBody } from './tokens.ts'
 
 export function escape(text: string, { escaped }: Syntax): string {
   return escaped ? text.replace(escaped, '\\$&') : text
-}
-
-/** Literal text in the body that the client would act on, and that no escape can stop. */
-export function findLiveText(job: Job<Invocable>, syntax: Syntax) {
-  if (!syntax.live) return undefined
-  for (const { type, text, offset } of parseBody(job.extension).tokens) {
-    const match = type === 'text' ? syntax.live.exec(text) : null
-    if (match) return { text: match[0].slice(0, 20), offset: offset + match.index }
-  }
-  return undefined
-}
-
-function reportHazards(job: Job<Invocable>, syntax: Syntax) {
-  const { title } = job.platform
-  const { tokens, doubtful } = parseBody(job.extension)
-  const live = findLiveText(job, syntax)
-  const own = job.platform.skill.syntax
-  // A shared file has the hazards of all its readers; each reports only its own.
-  if (live && (!syntax.isShared || own.live || own.escaped)) {
-    report(job, {
-      code: 'degraded',
-      field: ['body', live.offset],
-      topic: 'literal text may be expanded',
-      message: `${title} may take the literal text "${live.text}" for a placeholder, and ${syntax.isShared ? 'other clients read the same file, so it is not escaped' : 'has no escape for it'}.`,
-    })
-  }
-  if (doubtful !== undefined) {
-    report(job, {
-      code: 'degraded',
-      field: ['body', doubtful],
-      topic: '$1 kept as text',
-      message:
-        'This is not taken for an argument. If it is one, write $ARGUMENTS[0] for the first.',
-    })
-  }
-  const shell = syntax.shellRunsUnasked && tokens.find(({ type }) => type === 'shell')
-  if (shell) {
-    report(job, {
-      code: 'widened-access',
-      field: ['body', shell.offset],
-      topic: 'inline shell runs unasked',
-      message: `${title} runs this command when the user invokes the prompt, whatever its permissions say.`,
-    })
-  }
 }
 
 const renderings = new WeakMap<Invocable, string[]>()

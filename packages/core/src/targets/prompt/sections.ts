@@ -4,6 +4,7 @@ import { report, type Job } from '../job.ts'
 import type { Syntax } from '../platform.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../syntax/markdown.ts'
 import { escape } from './body.ts'
+import { reportLiveText } from './hazards.ts'
 import { shipProjectFiles } from './project-files.ts'
 import { guardrailLines, installLines, requirementLines } from './requirements.ts'
 
@@ -106,12 +107,17 @@ function checkOwnLimit(job: Job, { length }: string) {
   })
 }
 
-/** The body, then the fields not yet carried, then the job's notes. Call it after the fields. */
-export function composePrompt(job: Job, body: string, syntax: Syntax = {}) {
+/**
+ * The body, then the fields not yet carried, then the job's notes. Call it after the fields.
+ * `readers` are all the jobs that get this prompt.
+ */
+export function composePrompt(job: Job, body: string, syntax: Syntax = {}, readers = [job]) {
   // A prompt that was read back from our own output says these things already.
   const rest = paragraphs(
     [...fieldSections(job), ...job.notes].filter((part) => part && !body.includes(part.trimEnd())),
   )
+  const live = syntax.live?.exec(rest)?.[0].slice(0, 20)
+  if (live) for (const reader of readers) reportLiveText(reader, syntax, [], live)
   const prompt = paragraphs([body, escape(rest, syntax)])
   checkOwnLimit(job, prompt)
   return prompt

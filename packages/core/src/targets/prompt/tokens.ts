@@ -21,7 +21,7 @@ export interface ParsedBody {
 type Source = Invocable & { kind: Kind }
 
 const PLACEHOLDER =
-  /\\?\$ARGUMENTS(?:\[\d+\])?(?!\w)|\\?\$\w+|\$\{(?:CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|input:[^}\n]{1,200})\}|\{baseDir\}|(?<!\S)!`[^`\n]+`|^```!\n[^]*?\n```/gm
+  /\\?\$ARGUMENTS(?:\[\d+\]|(?!\w))|\\?\$\w+|\$\{(?:CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT|input:[^}\n]{1,200})\}|\{baseDir\}|(?<!\S)!`[^`\n]+`|^```!\n[^]*?\n```/gm
 const PRICE_TAIL =
   /^(?:[.,]\d|[+%]|[-–]\$?\d\d|\/(?:mo|month|yr|year|hr?|hour|day|week|user|seat)\b| (?:per|each|an? (?:day|week|month|year)|[mb]illion|thousand|USD)\b)/i
 

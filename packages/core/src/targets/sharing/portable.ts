@@ -1,6 +1,6 @@
 // One rendering of a skill for all the clients that read the same folder.
 import { isDeepStrictEqual } from 'node:util'
-import { isData, type Data } from '../../model/data.ts'
+import { isData, setKey, type Data } from '../../model/data.ts'
 import { report, type Job } from '../job.ts'
 import type { Syntax } from '../platform.ts'
 
@@ -47,8 +47,8 @@ export function joinOverrides(jobs: Job[]): Data {
     for (const [key, value] of Object.entries(job.overrides)) {
       const current = joined[key]
       const owner = owners.get(key)
-      if (isData(current) && isData(value)) joined[key] = { ...value, ...current }
-      else if (owner === undefined) joined[key] = value
+      if (isData(current) && isData(value)) setKey(joined, key, { ...value, ...current })
+      else if (owner === undefined) setKey(joined, key, value)
       else if (!isDeepStrictEqual(current, value)) {
         report(job, {
           code: 'dropped-field',

@@ -1,7 +1,10 @@
+/** All that ends a line for some reader: YAML 1.1, a regular expression, a log. */
+const LINE_END = /[\n\r\u0085\u2028\u2029]/
+
 export function oneLine(text: string): string {
-  return text.includes('\n')
+  return LINE_END.test(text)
     ? text
-        .split('\n')
+        .split(LINE_END)
         .map((line) => line.trim())
         .filter(Boolean)
         .join(' ')

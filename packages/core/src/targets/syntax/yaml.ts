@@ -7,7 +7,14 @@ const PLAIN = /^[A-Za-z][\w ,.;/()'+=-]*$/
 /** Words that YAML 1.1 parsers, which some clients use, take for something else. */
 const KEYWORD = /^(?:true|false|null|yes|no|on|off|y|n|e[+-]?\d+)$/i
 
+/** YAML 1.1 takes `1e-7` for text, and JSON has no infinity. */
+function number(value: number): string {
+  if (Number.isFinite(value)) return String(value).replace(/^-?\d(?=e)/, '$&.0')
+  return Number.isNaN(value) ? '.nan' : value > 0 ? '.inf' : '-.inf'
+}
+
 function scalar(value: unknown): string {
+  if (typeof value === 'number') return number(value)
   if (typeof value !== 'string') return JSON.stringify(value ?? null)
   if (PLAIN.test(value) && !KEYWORD.test(value) && !/ $|---/.test(value)) return value
   // Some clients end the frontmatter at the first three dashes, wherever they are.

@@ -10,7 +10,8 @@ const TYPES: unknown[] = ['string', 'number', 'integer', 'boolean', 'array']
 /** Functions take flat parameters, so the rest of a schema is told in the description. */
 function flatParameters(job: Job, field: DataPath, { properties, required }: Data = {}) {
   if (!isData(properties)) return undefined
-  const used = new Set<string>()
+  // CloudFormation would take a mapping with only one of these keys for a function.
+  const used = new Set(Object.keys(properties).length === 1 ? ['Ref', 'Condition'] : [])
   const entries = Object.entries(properties).map(([key, schema]): [string, Data] => {
     const { type = 'string', description, ...rest } = isData(schema) ? schema : ({} as Data)
     const isFlat = TYPES.includes(type)

@@ -3,7 +3,7 @@ import { isData, type Data } from '../../../model/data.ts'
 import type { IrTool } from '../../../model/ir.ts'
 import { toKebabCase } from '../../../model/names.ts'
 import { report, type Job } from '../../job.ts'
-import { clip, leaveOut, literalLine, parameter } from './text.ts'
+import { clip, leaveOut, literalData, literalLine, parameter } from './text.ts'
 
 const MAX_ACTIONS = 10
 
@@ -86,10 +86,16 @@ function pluginFor(job: Job, placed: PlacedTool, id: string): Data {
   }
   // A `url` alone also fits an MCP server's spec, and the schema wants exactly one to fit.
   const located = tool.kind === 'mcp' ? { url } : { url, progress_style: 'None' }
+  const parameters =
+    isFunction && tool.parameters
+      ? literalData(job, ['integrations', index, 'parameters'], tool.parameters)
+      : undefined
   const runtime = {
     type: tool.kind === 'mcp' ? 'RemoteMCPServer' : 'OpenApi',
     auth: authOf(job, placed, id),
-    spec: isFunction ? { api_description: describeFunction(tool, id, name, description) } : located,
+    spec: isFunction
+      ? { api_description: describeFunction({ ...tool, parameters }, id, name, description) }
+      : located,
     run_for_functions: [isFunction ? name : '*'],
   }
   return {

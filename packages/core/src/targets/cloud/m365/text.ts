@@ -11,10 +11,13 @@ export function parameter(name: string): string {
 }
 
 /** Neither syntax has an escape. A full-width character reads the same and keeps the length. */
-function defuse(job: Job, field: DataPath, text: string, brackets: RegExp): string {
-  const safe = text
-    .replace(brackets, (bracket) => (bracket === '[' ? '［' : '］'))
-    .replace(PARAMETER, (match) => (isOwnDialect(job) ? match : `＄${match.slice(1)}`))
+function defuse(job: Job, field: DataPath, text: string, brackets?: RegExp): string {
+  const keyless = brackets
+    ? text.replace(brackets, (bracket) => (bracket === '[' ? '［' : '］'))
+    : text
+  const safe = keyless.replace(PARAMETER, (match) =>
+    isOwnDialect(job) ? match : `＄${match.slice(1)}`,
+  )
   if (safe !== text) {
     report(job, {
       code: 'degraded',
@@ -36,6 +39,11 @@ export function literalLine(job: Job, field: string, text: string): string {
   const line = text.replace(/\s+/g, ' ').trim()
   if (isOwnDialect(job) && /^\[\[\w+\]\]$/.test(line)) return line
   return defuse(job, [field], line, /\[(?=\[)|(?<=\])\]/g)
+}
+
+/** For data that is embedded as JSON, where no translation is looked up. */
+export function literalData<T>(job: Job, field: DataPath, data: T): T {
+  return JSON.parse(defuse(job, field, JSON.stringify(data))) as T
 }
 
 export function clip(text: string, max: number): string {

@@ -1,4 +1,6 @@
-import { unique, type Data } from '../../../model/data.ts'
+import { unique, type Data, type DataPath } from '../../../model/data.ts'
+import { degrade, isOwnDialect, type Job } from '../../job.ts'
+import { EXPANDED } from '../../prompt/hazards.ts'
 import { codeList, fenced, paragraphs } from '../../syntax/markdown.ts'
 import { shellWord } from '../../syntax/shell.ts'
 
@@ -40,8 +42,16 @@ printf '%s\n' "$jobs" | while IFS= read -r job; do
     call POST "https://cloudscheduler.googleapis.com/v1/projects/$PROJECT/locations/$SCHEDULER_LOCATION/jobs"
 done`
 
-function parametersIn(resources: Data[]): string[] {
+function parametersIn(resources: unknown[]): string[] {
   return [...JSON.stringify(resources).matchAll(/@@([A-Z0-9_]+)@@/g)].map(([, name]) => name!)
+}
+
+/** `texts` are the author's own words in a file that the deploy commands fill in. */
+export function reportFilledIn(job: Job, field: DataPath, texts: unknown[]) {
+  const [name] = parametersIn(texts)
+  if (!name || isOwnDialect(job)) return
+  const message = `The deploy commands put the value of the variable ${name} in the place of "@@${name}@@". Reword it, if it is meant as text.`
+  degrade(job, field, EXPANDED, message)
 }
 
 export function deployText(name: string, tools: Data[], jobs: Data[], hasFiles: boolean): string {

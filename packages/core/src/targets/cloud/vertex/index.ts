@@ -13,6 +13,7 @@ import { vetOverrides, withOverrides } from '../../format.ts'
 import { addFile, isOwnDialect, report, take, type Job } from '../../job.ts'
 import { modelFor } from '../../models.ts'
 import type { Format } from '../../platform.ts'
+import { EXPANDED } from '../../prompt/hazards.ts'
 import { instructionFor, OVERFLOW_FILE } from '../instruction.ts'
 import { cloudPlatform, type CloudAgent } from '../platform.ts'
 import { deployText } from './deploy.ts'
@@ -72,7 +73,7 @@ function reportReferences(job: Job, text: string) {
   report(job, {
     code: 'degraded',
     field: ['body', Math.max(0, job.extension.body.indexOf(live))],
-    topic: 'literal text may be expanded',
+    topic: EXPANDED,
     message: `Vertex AI takes "${live}" for a reference to one of the agent's resources, and has no escape for it.`,
   })
 }

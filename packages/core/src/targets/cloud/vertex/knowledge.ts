@@ -5,6 +5,7 @@ import { filesOfKnowledge } from '../../../model/knowledge.ts'
 import { parameter, storeResource } from '../../../model/vertex.ts'
 import { report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
+import { reportFilledIn } from './deploy.ts'
 
 const SEARCHABLE = /\.(?:md|txt|html?|pdf|docx|pptx|xlsx)$/i
 const STORE_NAME = /^projects\/.+\/dataStores\/[^/]+$/
@@ -31,6 +32,7 @@ export function knowledgeOf(job: Job<CloudAgent>) {
         'knowledge not always loaded',
         `"${name}" is searched when needed: only text in the project can join the instruction.`,
       )
+    if (local.length === 0) reportFilledIn(job, ['knowledge', index], [name, description])
     if (local.length > 0) {
       if (description) job.notes.push(`The knowledge files hold ${name}: ${description}`)
     } else if (STORE_NAME.test(path) || /^@@\w+@@$/.test(path)) {

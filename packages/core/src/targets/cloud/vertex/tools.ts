@@ -3,6 +3,7 @@ import type { IrTool } from '../../../model/ir.ts'
 import { toolResource } from '../../../model/vertex.ts'
 import { isOwnDialect, report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
+import { reportFilledIn } from './deploy.ts'
 
 function caveats({ kind, endpoint, auth }: IrTool): (string | false | undefined)[] {
   const hasAuth = auth && auth.type !== 'none'
@@ -36,6 +37,7 @@ export function callableTools(job: Job<CloudAgent>): Map<string, Data> {
       continue
     }
     tools.set(name, toolResource(tool))
+    reportFilledIn(job, field, [name, tool.description, tool.parameters])
     for (const caveat of isOwnDialect(job) ? [] : caveats(tool).filter(Boolean)) {
       const message = `The tool "${name}" ${String(caveat)}.`
       report(job, { code: 'degraded', field, topic: 'tool adapted', message })

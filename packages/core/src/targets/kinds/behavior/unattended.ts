@@ -1,8 +1,8 @@
 // The events that no client fires: schedules, commits, pull requests and deployments.
-import { groupBy } from '../../../model/data.ts'
+import { groupBy, type DataPath } from '../../../model/data.ts'
 import type { Behavior, BehaviorAction, BehaviorEvent } from '../../../model/extension.ts'
 import { addCommitHook, addOpenclawJob, addWorkflow } from '../../automations/index.ts'
-import { isMeantFor, type Job } from '../../job.ts'
+import { degrade, isMeantFor, type Job } from '../../job.ts'
 import {
   activation,
   eventVariables,
@@ -22,16 +22,25 @@ interface Occasion {
   actions: [index: number, action: BehaviorAction][]
 }
 
-function commandsOf(job: Job<Behavior>, { event, actions }: Occasion, keepsFiles: boolean) {
+/** GitHub's runner takes `##[name]` for a command, anywhere in what a step prints. */
+function forWorkflowLog(job: Job, field: DataPath, text: string): string {
+  if (!text.includes('##[')) return text
+  const message = 'GitHub Actions would take "##[" for a command, so the workflow prints "## [".'
+  degrade(job, field, 'workflow commands disarmed', message)
+  return text.replaceAll('##[', '## [')
+}
+
+function commandsOf(job: Job<Behavior>, { event, actions }: Occasion, isWorkflow = false) {
   const behavior = job.extension
   // Targets that are installed together write one and the same file.
   const host = job.peers.find((peer) => isMeantFor(behavior, peer)) ?? job.platform
-  return actions.flatMap(([, action]) => {
+  return actions.flatMap(([index, action]) => {
     if (action.action === 'activate') return []
     if (action.script)
       return scriptCommand(behavior, behaviorFolder(host, behavior.id), action.script)
     const text = messageOf(behavior, event, action)
-    return action.action === 'log' && keepsFiles ? logCommand(behavior, text) : printCommand(text)
+    if (isWorkflow) return printCommand(forWorkflowLog(job, ['hooks', event, index], text))
+    return action.action === 'log' ? logCommand(behavior, text) : printCommand(text)
   })
 }
 
@@ -39,7 +48,7 @@ function scheduleInOpenclaw(job: Job<Behavior>, occasion: Occasion, cron: string
   const { name, event, actions } = occasion
   const field = ['hooks', event, actions[0]![0]]
   const schedule = { cron }
-  const commands = commandsOf(job, occasion, true)
+  const commands = commandsOf(job, occasion)
   if (commands.length > 0) {
     const work = { commands, env: eventVariables(job.extension, event) }
     const notifies = actions.some(([, { action }]) => action === 'notify')
@@ -59,7 +68,7 @@ function runOutsideClient(job: Job<Behavior>, occasion: Occasion) {
     if (action !== 'activate') continue
     omitAction(job, event, index, `${isGit ? 'A Git hook' : 'A workflow'} has no model to activate`)
   }
-  const commands = commandsOf(job, occasion, isGit)
+  const commands = commandsOf(job, occasion, !isGit)
   if (commands.length === 0) return
   const field = ['hooks', event, actions[0]![0]]
   const work = { name, commands, env: eventVariables(job.extension, event) }
