@@ -14,6 +14,9 @@ type Document = LintedFile['source']['document']
 
 const yaml = lazyModule<typeof Yaml>('yaml')
 
+/** Each try reads the block again. The other fixes wait for ESLint's next pass. */
+const MOST_TRIED = 50
+
 /** Style waits until the YAML says what was meant: restyling a fault could hide it. */
 export function styledBlock({ path, text, block }: Document): Block | undefined {
   // Cursor reads the header of a rule line by line, not as YAML.
@@ -33,6 +36,8 @@ function meaningOf(document: Document | undefined) {
     const older: unknown = yaml().parse(document.text.slice(start, end), {
       version: '1.1',
       logLevel: 'error',
+      // The block has no repeated key, and the library's check takes quadratic time.
+      uniqueKeys: false,
     })
     const around = [document.text.slice(0, start), document.text.slice(end)]
     return [block.data, older, around]
@@ -59,10 +64,12 @@ export function keepSafeFixes<T extends Finding>(
     meaning !== undefined &&
     isDeepStrictEqual(meaning, meaningOf(reread(applyEdits(document.text, some))))
   const oneByOne = () =>
-    candidates.reduce<TextEdit[]>(
-      (kept, edit) => (isSafe([edit]) && isSafe([...kept, edit]) ? [...kept, edit] : kept),
-      [],
-    )
+    candidates
+      .slice(0, MOST_TRIED)
+      .reduce<TextEdit[]>(
+        (kept, edit) => (isSafe([edit]) && isSafe([...kept, edit]) ? [...kept, edit] : kept),
+        [],
+      )
   // A disable comment may hold back any one fix, and then the others must not depend on it.
   const isAllSafe = !document.text.includes('eslint-disable') && isSafe(candidates)
   const safe = new Set(isAllSafe ? candidates : oneByOne())

@@ -1,7 +1,8 @@
 // Carries out the directives of a body and of the fragments that it includes.
+import { withThousands } from '../model/literals.ts'
 import { askIfMeant, didYouMean, speller } from '../model/names.ts'
 import type { Condition, Passage } from '../model/passages.ts'
-import { grouped, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
+import { MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { narrow, readTargets, type TargetNames } from './conditions.ts'
 import { splitDirectives, type Directive } from './directives.ts'
 
@@ -85,7 +86,7 @@ export function expand<B extends Body>(main: B, { values, targets, open }: Surro
       stop(
         frame,
         offset,
-        `The body grows past ${grouped(MAX_SOURCE_LENGTH)} characters here. Include less.`,
+        `The body grows past ${withThousands(MAX_SOURCE_LENGTH)} characters here. Include less.`,
       )
     }
     return !isStopped

@@ -1,5 +1,6 @@
 import type { Finding } from '../model/document.ts'
-import { grouped, MAX_SOURCE_LENGTH } from '../model/source-size.ts'
+import { withThousands } from '../model/literals.ts'
+import { MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { error } from './reading.ts'
 
 /** Lists and mappings inside one another. */
@@ -10,7 +11,7 @@ export const MAX_ALIAS_EXPANSION = 1_000_000
 export function tooLong(): Finding {
   return error(
     { start: 0, end: 1 },
-    `This file has more than ${grouped(MAX_SOURCE_LENGTH)} characters. Split it, or exclude it if it is not a definition.`,
+    `This file has more than ${withThousands(MAX_SOURCE_LENGTH)} characters. Split it, or exclude it if it is not a definition.`,
   )
 }
 
@@ -24,6 +25,6 @@ export function tooDeep(start: number): Finding {
 export function tooExpanded(start: number): Finding {
   return error(
     { start, end: start + 1 },
-    `The aliases up to here stand for more than ${grouped(MAX_ALIAS_EXPANSION)} characters. Use fewer aliases, or smaller anchored values.`,
+    `The aliases up to here stand for more than ${withThousands(MAX_ALIAS_EXPANSION)} characters. Use fewer aliases, or smaller anchored values.`,
   )
 }

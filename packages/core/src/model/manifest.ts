@@ -11,7 +11,7 @@ function topLevelKeys(text: string): string[] {
   const matching = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, key]) => key!)
   if (!OPENS_AS_JSON.test(text) && !/^\s*\[/.test(text)) return matching(/^["']?(\w+)["']?\s*:/gm)
   const data = glanceAtJson(text)
-  if (data === undefined) return matching(/(\w+)["']?\s*:/g)
+  if (data === undefined) return matching(/\b(\w+)["']?\s*:/g)
   return isData(data) ? Object.keys(data) : []
 }
 

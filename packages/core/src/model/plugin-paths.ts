@@ -13,7 +13,7 @@ export function pathsBelow(variable: string, text: string): string[] {
   const pattern = new RegExp(`${quoted}|${name}"?/(${path}+)`, 'gu')
   // Quotes hold either one path with spaces in it, or a whole command.
   const found = [...text.matchAll(pattern)].map(([, whole, bare]) =>
-    posix.normalize(whole?.replace(/(\.\w+) .*/, '$1') ?? bare!).replace(/[./]+$/, ''),
+    posix.normalize(whole?.replace(/(\.\w+) .*/, '$1') ?? bare!).replace(/(?<![./])[./]+$/, ''),
   )
   return unique(found.filter(Boolean))
 }

@@ -6,9 +6,6 @@ export const MAX_SOURCE_LENGTH = 2_000_000
 /** No encoding takes more than four bytes for a character, or for its byte order mark. */
 const MOST_BYTES = 4 * (MAX_SOURCE_LENGTH + 2)
 
-/** `2,000,000`. toLocaleString would load the locale data, which is slow. */
-export const grouped = (count: number) => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')
-
 export function isTooLong(text: string): boolean {
   return text.length > MAX_SOURCE_LENGTH
 }

@@ -12,6 +12,9 @@ const OPTIONS = {
   uniqueKeys: false,
 } as const
 
+/** Only the first error is reported, and the library makes an `Error` of each stray token. */
+const MOST_STRAYS = 100
+
 /** Any YAML. `origin` maps an offset in `source` to one in the document's `text`. */
 export function readGeneral(
   source: string,
@@ -22,10 +25,15 @@ export function readGeneral(
   const parser = new Parser()
   const tokens: CST.Token[] = []
   let stoppedAt: number | undefined
+  let strays = 0
   // Fed by hand, to stop at the limit before anything recurses.
   for (const lexeme of new Lexer().lex(source)) {
     const { offset } = parser
-    tokens.push(...parser.next(lexeme))
+    for (const token of parser.next(lexeme)) {
+      tokens.push(token)
+      if (token.type === 'error') strays++
+    }
+    if (strays > MOST_STRAYS) break
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > MAX_NESTING_DEPTH + 2) {
       stoppedAt = offset

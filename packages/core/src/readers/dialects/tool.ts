@@ -24,7 +24,7 @@ export const tool: Reader = {
   recognizes(document, { declared }) {
     if (isMarkdown(document)) return false
     if (declared) return true
-    if (document.block?.data === undefined) return /^\s*"?executable"?\s*:/im.test(document.text)
+    if (document.block?.data === undefined) return /^[ \t]*"?executable"?\s*:/im.test(document.text)
     const marks = ['executable', 'installHint', 'manPage']
     return marks.some((key) => typeof peek(document, key) === 'string')
   },

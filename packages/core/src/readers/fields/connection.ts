@@ -50,7 +50,7 @@ export const CONNECTION = {
 const LOCAL = ['command', 'args', 'env', 'cwd'] as const
 const REMOTE = ['url', 'headers'] as const
 /** `${env:KEY}`, `${KEY:?}` and the like, which would reach the server as they are. */
-const FOREIGN_REFERENCE = /\$\{(?![A-Za-z_]\w*(?::-[^{}]*)?\}|user_config\.)[^}]*\}/
+const FOREIGN_REFERENCE = /\$\{(?![A-Za-z_]\w*(?::-[^{}]*)?\}|user_config\.)[^}]{0,200}\}/
 
 /** Settles the transport, and adds to the header's faults what does not fit it. */
 export function connectionOf(values: Values<typeof CONNECTION>, header: Header, whole: Range) {

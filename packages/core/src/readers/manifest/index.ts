@@ -1,6 +1,6 @@
 // The specification's full extension manifest, for all of its types.
 import { posix } from 'node:path'
-import { defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
+import { defined, filled, groupBy, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import { KINDS, type Extension, type Kind, type Origin } from '../../model/extension.ts'
 import { manifestClaim } from '../../model/manifest.ts'
@@ -118,12 +118,13 @@ function read(document: Document, placement: Placement): Source {
   }
 
   const files = attachmentsOf(folder, String(data.id), [...common.files, ...(own.files ?? [])])
+  const byName = groupBy(files, ({ as }) => as)
   const finish = ({ extension, attachments = [] }: Source): Source => ({
     ...source,
     extension: extension && complete(extension, document, draft, extras),
     attachments: [
-      ...files.filter(({ as }, index) => files.findIndex((file) => file.as === as) === index),
-      ...attachments.filter(({ as }) => !files.some((file) => file.as === as)),
+      ...[...byName.values()].map(([first]) => first!),
+      ...attachments.filter(({ as }) => !byName.has(as)),
     ],
   })
   const { withFiles } = dialect

@@ -4,6 +4,7 @@ import type { Agent, Common } from '../../model/extension.ts'
 import { parseToolName, WRITING_TOOLS } from '../../model/tools.ts'
 import { report, take, type Job } from '../job.ts'
 import { codeList } from '../syntax/markdown.ts'
+import { covers, namesTool } from './rules.ts'
 
 export type Restricted = Common &
   Pick<Agent, 'tools' | 'disallowedTools' | 'readOnly' | 'canDelegate' | 'permissionMode'>
@@ -24,17 +25,6 @@ const RESTRICTING = [
   'permissionMode',
 ] as const
 
-/** Whether `rule` takes in all of `entry`: `Bash` covers `Bash(git *)`, a server its tools. */
-export function covers(rule: string, entry: string): boolean {
-  const [wide, narrow] = [parseToolName(rule), parseToolName(entry)]
-  return (
-    wide.name === narrow.name &&
-    wide.server === narrow.server &&
-    (wide.serverTool === undefined || wide.serverTool === narrow.serverTool) &&
-    (wide.pattern === undefined || wide.pattern === narrow.pattern)
-  )
-}
-
 /** `undefined` when nothing is restricted. */
 export function accessOf(job: Job<Restricted>): Access | undefined {
   const tools = take(job, 'tools')
@@ -46,15 +36,15 @@ export function accessOf(job: Job<Restricted>): Access | undefined {
     ...(take(job, 'canDelegate') === false ? ['Agent'] : []),
   ])
   if (!tools && denied.length === 0) return undefined
-  const allowed = tools?.filter((tool) => !denied.some((rule) => covers(rule, tool)))
+  const allowed = tools?.filter((tool) => !covers(denied, tool))
   const field = RESTRICTING.find((name) => job.extension[name] !== undefined) ?? 'tools'
   return { allowed, denied, field }
 }
 
 /** Whether any use of the tool is permitted. */
 export function mayUse({ allowed, denied }: Access, name: string): boolean {
-  if (denied.some((rule) => covers(rule, name))) return false
-  return allowed?.some((tool) => parseToolName(tool).name === name) ?? true
+  if (covers(denied, name)) return false
+  return !allowed || namesTool(allowed, name)
 }
 
 /** Without the denials of tools that are not allowed in the first place. */

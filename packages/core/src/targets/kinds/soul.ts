@@ -2,6 +2,7 @@
 import { sourcePaths, type Soul } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { childOf } from '../../model/paths.ts'
+import { decodeText, withLf } from '../../model/text.ts'
 import { addFile, addSection, isMeantFor, report, take, type Job } from '../job.ts'
 import { addInstructions, sharedHome } from '../sharing/instructions.ts'
 import { code, paragraphs, section } from '../syntax/markdown.ts'
@@ -18,7 +19,7 @@ function soulText(job: Job, soul: Soul): string {
   const files = soul.files ?? []
   const companions = Object.entries(INLINED).map(([role, heading]) => {
     const content = files.find(({ path }) => path === role)?.content
-    return section(heading, content && new TextDecoder().decode(content).replaceAll('\r\n', '\n'))
+    return section(heading, content && withLf(decodeText(content)))
   })
   const hasExamples = files.some(({ path }) => !(path in INLINED))
   return paragraphs([
@@ -76,7 +77,9 @@ export function adaptSoul(job: Job<Soul>): SkillRequest | undefined {
   const soul = job.extension
   for (const field of ['scope', 'body', 'companions'] as const) take(job, field)
   const words = toKebabCase(soul.body)
-  if (soul.sections?.every((name) => words.includes(toKebabCase(name)))) take(job, 'sections')
+  const headings = new Set(soul.body.match(/^#.*/gm)?.map(toKebabCase))
+  const isInBody = (name: string) => headings.has(name) || words.includes(name)
+  if (soul.sections?.map(toKebabCase).every(isInBody)) take(job, 'sections')
   for (const { path, content } of take(job, 'files') ?? []) {
     if (!(path in INLINED)) addFile(job, `${examplesFolder(job, soul)}/${path}`, content)
   }

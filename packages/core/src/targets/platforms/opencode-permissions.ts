@@ -56,7 +56,7 @@ function apply(rules: Permissions, entry: string, verdict: Verdict): boolean {
   const current = rules[key] ?? rules['*']
   if (current === verdict) return true
   const table: Record<string, Verdict> =
-    typeof current === 'string' ? { '*': current } : { ...current }
+    typeof current === 'string' ? { '*': current } : (current ?? {})
   for (const text of patterns) setKey(table, text, verdict)
   rules[key] = table
   return true

@@ -106,7 +106,7 @@ export function knowledgeBases(
     const field = ['knowledge', index]
     const { kind, path = '' } = entry
     const subject = entry.description || entry.name
-    const [, bucket, prefix] = /^s3:\/\/([a-z0-9.-]+)\/?(.*)$/.exec(path) ?? []
+    const [, bucket, prefix] = /^s3:\/\/([a-z0-9.-]+)\/?(.*)$/s.exec(path) ?? []
     const local = path.replace(/^\.\/|\/$/g, '')
     const isShipped = job.extension.files?.some((file) => `${file.path}/`.startsWith(`${local}/`))
     if (bucket) locations.push({ bucket: sub(`arn:\${AWS::Partition}:s3:::${bucket}`), prefix })
