@@ -1,13 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { applyEdits } from '../packages/core/src/document/index.ts'
-import { CHECKS, openForLint } from '../packages/core/src/index.ts'
 import { compile } from '../packages/core/src/public.ts'
+import { fixAll, fixOnce } from './support/checks.ts'
 import { makeProject, writeFiles } from './support/project.ts'
 
 const SEED = 20260105
-/** As many as ESLint makes. */
-const PASSES = 10
 
 const PATHS = ['agents/code-review.md', 'skills/code-review/SKILL.md', 'commands/code-review.md']
 
@@ -81,30 +78,6 @@ function sources(groups) {
       const body = `${title}${paragraph}\n\n---\n\nname: Not_A_Field  \n`.replaceAll('\n', lineEnd)
       return { path, body, lineEnd, text: (lead + header).replaceAll('\n', lineEnd) + body }
     })
-}
-
-/** ESLint joins a finding's edits into one range, and leaves one that touches another for later. */
-function fixOnce(path, text, root) {
-  const linted = openForLint(path, text, root)
-  const fixes = CHECKS.flatMap((check) => linted?.run(check) ?? [])
-    .flatMap(({ fix }) => (fix?.length ? [fix] : []))
-    .map((edits) => ({
-      edits,
-      start: Math.min(...edits.map(({ start }) => start)),
-      end: Math.max(...edits.map(({ end }) => end)),
-    }))
-    .sort((a, b) => a.start - b.start || a.end - b.end)
-  const taken = []
-  for (const fix of fixes) if (fix.start > (taken.at(-1)?.end ?? -1)) taken.push(fix)
-  return applyEdits(
-    text,
-    taken.flatMap(({ edits }) => edits),
-  )
-}
-
-function fixAll(path, text, root, passes = PASSES) {
-  const fixed = fixOnce(path, text, root)
-  return fixed === text || passes === 1 ? fixed : fixAll(path, fixed, root, passes - 1)
 }
 
 const notesIn = (text) => text.match(/^# note \d+/gm)

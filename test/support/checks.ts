@@ -16,3 +16,30 @@ export function runCheck(name, files) {
     suggested: suggestions.map(({ edits }) => applyEdits(text, edits)),
   }))
 }
+
+/** As many as ESLint makes. */
+const PASSES = 10
+
+/** ESLint joins a finding's edits into one range, and leaves one that touches another for later. */
+export function fixOnce(path, text, root) {
+  const linted = openForLint(path, text, root)
+  const fixes = CHECKS.flatMap((check) => linted?.run(check) ?? [])
+    .flatMap(({ fix }) => (fix?.length ? [fix] : []))
+    .map((edits) => ({
+      edits,
+      start: Math.min(...edits.map(({ start }) => start)),
+      end: Math.max(...edits.map(({ end }) => end)),
+    }))
+    .sort((a, b) => a.start - b.start || a.end - b.end)
+  const taken = []
+  for (const fix of fixes) if (fix.start > (taken.at(-1)?.end ?? -1)) taken.push(fix)
+  return applyEdits(
+    text,
+    taken.flatMap(({ edits }) => edits),
+  )
+}
+
+export function fixAll(path, text, root, passes = PASSES) {
+  const fixed = fixOnce(path, text, root)
+  return fixed === text || passes === 1 ? fixed : fixAll(path, fixed, root, passes - 1)
+}

@@ -27,6 +27,7 @@ describe.each(['\n', '\r\n'])('repairs, with %j line ends', (lineBreak) => {
     ['a:\n\tb:\n\t\t- c: d: e', 'a:\n  b:\n    - c: "d: e"'],
     ['a: |\n\tb\n\t\tc', 'a: |\n  b\n  \tc'],
     ['t: x\n**Entrada:**\n- a\n**Saída:**\n- b', 't: x\ninputs:\n- a\noutputs:\n- b'],
+    ['a: b #c: d\ne: f: g', 'a: b #c: d\ne: "f: g"'],
     ['a: 1\nb: 2\na: 1\nc: 3', 'a: 1\nb: 2\nc: 3'],
   ])('%j', (broken, mended) => {
     const [text, expected] = [broken, mended].map((yaml) => `${yaml}\n`.replaceAll('\n', lineBreak))

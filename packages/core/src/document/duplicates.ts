@@ -18,7 +18,7 @@ export function withoutDuplicates(
     else if (!disputed.has(name) && isDeepStrictEqual(first.data, entry.data)) {
       const removal = removalOf(entry, written[index - 1]![1])
       const message = `\`${name}\` is repeated with the same value. Remove one.`
-      problems.push(warning(range, message, removal && [removal]))
+      problems.push({ ...warning(range, message, removal && [removal]), isRepeat: true })
     } else {
       disputed.add(name)
       const message = `\`${name}\` is set twice, to different values. Keep one, or merge them.`

@@ -5,7 +5,7 @@ import { encodingProblem, parseDocument, tooLong } from '../document/index.ts'
 import { decodeText } from '../model/text.ts'
 import { keepProjects, placeFile } from './project.ts'
 import type { Check } from '../model/check.ts'
-import type { Finding } from '../model/document.ts'
+import { blocksOf, type Finding } from '../model/document.ts'
 import { isTooLong, readBounded } from '../model/source-size.ts'
 import type { Source } from '../model/source.ts'
 import { isAboutItsFolder } from '../readers/impostors.ts'
@@ -20,6 +20,8 @@ export interface LintedFile {
 
 /** The rule that reports a file which cannot be decoded. */
 const SYNTAX_CHECK = 'valid-yaml'
+
+const withoutEdits = ({ fix, suggestions, ...finding }: Finding): Finding => finding
 
 function bytesOf(file: string): Buffer | undefined {
   try {
@@ -49,6 +51,9 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
   const source = readSource(document, place.placement)
   if (!source || 'impostor' in source) return undefined
   const garbled = isTooLong(content) ? tooLong() : bytes && encodingProblem(bytes)
+  const hasRepeat = blocksOf(source.document).some(({ problems }) =>
+    problems.some(({ isRepeat }) => isRepeat),
+  )
   return {
     source,
     isReadOnly: bytes !== undefined,
@@ -56,7 +61,8 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
       if (garbled) return check.name === SYNTAX_CHECK ? [garbled] : []
       const findings = check.run(source, place.context)
       keepProjects()
-      return findings
+      // An edit to one copy of a repeated key would set the two against each other.
+      return hasRepeat && check.name !== SYNTAX_CHECK ? findings.map(withoutEdits) : findings
     },
   }
 }

@@ -1,4 +1,5 @@
 // Gives checks their view of the project, joining the parts that they may not import.
+import { checkSource } from '../checks/index.ts'
 import { composeSource } from './compose.ts'
 import { indexProject, type Placer } from '../discover/project-index.ts'
 import type { Tree } from '../discover/tree.ts'
@@ -6,7 +7,7 @@ import { parseDocument } from '../document/index.ts'
 import { surelyFits } from '../lint/limits.ts'
 import type { CheckContext } from '../model/check.ts'
 import type { Composition } from '../model/composition.ts'
-import type { Diagnostic } from '../model/diagnostic.ts'
+import { hasErrors, type Diagnostic } from '../model/diagnostic.ts'
 import { once } from '../model/lazy.ts'
 import type { Config } from '../model/options.ts'
 import type { Source } from '../model/source.ts'
@@ -37,7 +38,10 @@ export function checkContext(
     return composition
   }
   const { skipInvalid, narrowed, packages } = config
-  return {
+  // Targets rely on what the checks ensure, so they never get a source with errors.
+  const isBuilt = (source: Source) =>
+    source.buildsAsProse === true || !hasErrors(checkSource(source, context))
+  const context: CheckContext = {
     compose,
     isBySource: skipInvalid || narrowed.sources || packages !== undefined,
     targets: config.targets,
@@ -47,12 +51,11 @@ export function checkContext(
       if (!rendered.has(source)) {
         const extensions = [compose(source)?.apply(source.extension) ?? source.extension]
         const alone = { extensions, packages: [{ members: extensions }] }
-        rendered.set(
-          source,
-          extensions.every(fits()) ? [] : renderTargets(alone, config).diagnostics,
-        )
+        const isRendered = !extensions.every(fits()) && isBuilt(source)
+        rendered.set(source, isRendered ? renderTargets(alone, config).diagnostics : [])
       }
       return rendered.get(source)!
     },
   }
+  return context
 }

@@ -25,6 +25,8 @@ export interface Finding {
   /** Applied by `eslint --fix`, so it must be the only sensible reading. */
   fix?: TextEdit[]
   suggestions?: Suggestion[]
+  /** It is about a key that is written twice with one value. */
+  isRepeat?: true
 }
 
 export interface Located {

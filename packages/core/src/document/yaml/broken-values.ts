@@ -84,7 +84,9 @@ export function requote(
   if (hasAnchors && /^\*[\w-]+$|^\[(?:.*[ ,])?\*[\w-]+[ ,\]]/.test(typed)) return undefined
   if (/^[[{]/.test(typed)) return requoteBracketed(typed, key)
   if (RESERVED_START.test(typed)) return asText(typed, `This value starts with ${typed[0]}`)
-  if (/^(?:[|>&!#]|[-?](?:\s|$))/.test(typed) || !/:(?:\s|$)/.test(typed)) return undefined
+  // A colon that stands only behind ` #` is in a comment, and the value is valid as it is.
+  const [uncommented = ''] = typed.split(/[ \t]#/, 1)
+  if (/^(?:[|>&!#]|[-?](?:\s|$))/.test(typed) || !/:(?:\s|$)/.test(uncommented)) return undefined
   return asText(typed, 'This unquoted value holds a colon before a space or line end')
 }
 

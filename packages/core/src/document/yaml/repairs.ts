@@ -68,6 +68,8 @@ export function findRepairs(source: string): Finding[] {
     const parts = splitLine(line.text)
     const { keyAt, isItem } = parts
     const rest = line.text.slice(keyAt)
+    // What follows `? ` is all one key.
+    if (/^\?[ \t]/.test(rest)) continue
     // `- *help: Show it` and `- **Note**: text` are sentences.
     const isSentence = isItem && /^[@*`%]/.test(rest)
     const { key, valueAt } = isSentence ? { key: undefined, valueAt: keyAt } : parts
