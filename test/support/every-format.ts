@@ -33,7 +33,7 @@ export const FORMATS = {
     'agents/head-chef.md': described('kitchen', { name: 'Head Chef', model: 'opus' }),
   },
   'Copilot agent': { 'agents/host.agent.md': described('door', { tools: ['read', 'search'] }) },
-  'Copilot prompt': { 'prompts/greet.prompt.md': described('guests', { agent: 'ask' }) },
+  'Copilot prompt': { 'prompts/greet.prompt.md': described('guests', { tools: ['search'] }) },
   'Copilot instructions': {
     'rules/menus.instructions.md': described('menus', { applyTo: 'menus/**' }),
   },

@@ -14,7 +14,7 @@ const linter = once(() => new (eslint().Linter)())
 /** Ranges and fixes are offsets into `text`, and stay inside `block`. */
 export function lintYaml(text: string, block: Range, rules: Linter.RulesRecord): StyleFinding[] {
   const typed = text.slice(block.start, block.end)
-  const lineEnd = typed.includes('\r\n') ? '\r\n' : '\n'
+  const lineEnd = /\r\n?/.exec(typed)?.[0] ?? '\n'
   // The rules write `\n` and count a `\r` as a column, so they get the text without it.
   const yaml = typed.replaceAll('\r\n', '\n')
   const offsets: number[] = []

@@ -26,5 +26,6 @@ export function asOnDisk(tree: Tree, path: string): string {
 export function asNamedIn(text: string, path: string): string {
   if (!BEYOND_ASCII.test(path)) return path
   const forms = [path, path.normalize('NFC'), path.normalize('NFD')]
-  return forms.find((form) => text.includes(form) || text.includes(encodeURI(form))) ?? path
+  const spellings = (form: string) => [form, form.replaceAll(' ', '%20'), encodeURI(form)]
+  return forms.find((form) => spellings(form).some((each) => text.includes(each))) ?? path
 }

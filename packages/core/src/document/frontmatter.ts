@@ -11,7 +11,7 @@ export interface Frontmatter {
 
 const OPENING = /^---[ \t]*(?:([A-Za-z]+)[ \t]*)?$/
 const CLOSING = /^---[ \t]*$/
-const KEY = /^[ \t]*(?:[\p{L}_$][\p{L}\p{M}\p{N}_.$/-]*|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)/u
+const KEY = /^[ \t]*(?:[\p{L}_$][\p{L}\p{M}\p{N}_.$/-]*|"[^"]*"|'[^']*')[ \t]*:(?:[ \t\u00a0]|$)/u
 const FIELD = /^[a-z][\w-]*:(?!\/\/)/
 const MAIN_FIELD = /^(?:name|description)[ \t]*[:=]/i
 

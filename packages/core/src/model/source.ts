@@ -43,6 +43,8 @@ export interface Attachment {
   as: string
   /** The field of the model that names it. Without one, it may be missing. */
   field?: DataPath
+  /** It becomes part of a prompt, so it must be readable as text. */
+  isText?: boolean
   /** For a folder: the files in it that stay behind. */
   except?: (file: Asset) => boolean
 }

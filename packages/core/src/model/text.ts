@@ -31,13 +31,19 @@ export function isPlainText(bytes: Uint8Array): boolean {
   return isUtf8(bytes) && !bytes.includes(0)
 }
 
+/** A file's text for a prompt. `undefined` if it is binary, or in an encoding that we cannot tell. */
+export function textIn(bytes: Uint8Array): string | undefined {
+  const text = decodeText(bytes)
+  return isPlainText(bytes) || !/[\0\ufffd]/.test(text) ? withLf(text) : undefined
+}
+
 /** With `\n` for every line end, as the model has all text. */
 export function withLf(text: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
-/** Whether a text opens as a JSON object does, perhaps under a comment. */
-export const OPENS_AS_JSON = /^\s*(?:\{|\/[/*])/
+/** Whether a text opens as a JSON object does, or as one does under a comment or a code fence. */
+export const OPENS_AS_JSON = /^\s*(?:\{|\/[/*]|```)/
 
 /** For a glance at JSON that may have comments and trailing commas. `undefined` if it is broken. */
 export function glanceAtJson(text: string): unknown {

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type { Position } from '../model/diagnostic.ts'
 import { readBounded } from '../model/source-size.ts'
+import { decodeText, withLf } from '../model/text.ts'
 import { type Colors, printable } from './text.ts'
 
 const WIDTH = 100
@@ -22,10 +23,7 @@ function readLines(file: string): string[] {
   try {
     // Reading a named pipe would never return.
     if (!fs.statSync(file).isFile()) return []
-    return readBounded(file)
-      .toString()
-      .replace(/^\uFEFF/, '')
-      .split(/\r\n|\r|\n/)
+    return withLf(decodeText(readBounded(file))).split('\n')
   } catch {
     return []
   }

@@ -1,8 +1,10 @@
+import { isData } from '../../model/data.ts'
 import type { Finding, Range, TextEdit } from '../../model/document.ts'
 import { applyEdits, offsetBefore } from '../edits.ts'
 import type { Reading } from '../reading.ts'
 import { readGeneral } from './general.ts'
 import { correctMisreadings } from './misreadings.ts'
+import { noBreakRepair } from './no-break-spaces.ts'
 import { findRepairs } from './repairs.ts'
 import { readSimple } from './simple.ts'
 
@@ -19,7 +21,7 @@ function readWith(text: string, range: Range, edits: TextEdit[]): Reading {
   return root ? { root, problems: [] } : readGeneral(source, origin, text)
 }
 
-export function readYaml(text: string, range: Range): Reading {
+function readRepaired(text: string, range: Range): Reading {
   let reading = readWith(text, range, [])
   let repairs: Finding[] = []
   if (!reading.root) {
@@ -40,4 +42,12 @@ export function readYaml(text: string, range: Range): Reading {
     problems: [...repairs, ...reading.problems],
     misreadings: correctMisreadings(text, reading.root, repaired),
   }
+}
+
+export function readYaml(text: string, range: Range): Reading {
+  const reading = readRepaired(text, range)
+  // In YAML that reads as fields, a no-break space may be meant.
+  const repair = isData(reading.root?.data) ? undefined : noBreakRepair(text, range)
+  const again = repair && readRepaired(applyEdits(text, repair.fix!), range)
+  return again?.root ? { ...again, problems: [repair!, ...again.problems] } : reading
 }

@@ -20,8 +20,8 @@ const KEYS: Spelling = [
     agent: ['name', 'id', 'title', 'icon', 'whenToUse'],
     persona: ['role', 'style', 'identity', 'focus', 'core_principles'],
     dependencies: ['tasks', 'templates', 'checklists', 'tools'],
+    commands: ['name', 'description', 'args', 'visibility'],
   },
-  'commands',
 ]
 const AIOX_TREE = /(?:^|\/)\.?aio[xs]-core\//
 

@@ -57,6 +57,13 @@ function describesTemplate(document: Document): boolean {
   return keys.some((key) => peek(document, key) !== undefined)
 }
 
+/** Frontmatter that does not parse is reported if it is ours. One with placeholders is not. */
+function isBrokenDescription({ block, text }: Document): boolean {
+  if (!block || block.data !== undefined) return false
+  const typed = text.slice(block.range.start, block.range.end)
+  return /^description:/im.test(typed) && !/^layout:|[{<]/m.test(typed)
+}
+
 export const template: Reader = {
   kinds: ['template'],
   // Web apps and site generators have a `templates` folder too.
@@ -64,9 +71,10 @@ export const template: Reader = {
     isMarkdown(document) &&
     (declared ||
       foldersAbove(document.path).some(packageKindAt) ||
-      (describesTemplate(document) && peek(document, 'layout') === undefined)),
+      (describesTemplate(document) && peek(document, 'layout') === undefined) ||
+      isBrokenDescription(document)),
   withBlocks: (document) =>
-    document.block && !describesTemplate(document)
+    document.block && !describesTemplate(document) && !isBrokenDescription(document)
       ? {
           ...document,
           block: undefined,
@@ -82,12 +90,13 @@ export const template: Reader = {
 }
 
 /** What a soul's `companions` name, relative to the file that names them. */
-export function companionFiles(path: string, companions: Soul['companions'] = {}): Attachment[] {
+function companionFiles(path: string, companions: Soul['companions'] = {}): Attachment[] {
   return Object.entries(companions)
     .filter(([, file]) => typeof file === 'string')
     .map(([role, file]) => ({
       paths: [posix.join(parentOf(path), file.replaceAll('\\', '/')).replace(/\/$/, '')],
       as: role,
+      isText: role === 'style' || role === 'memory',
       field: ['companions', role],
     }))
 }

@@ -1,6 +1,7 @@
 // The fields that manifests of every type share.
 import { defined, isData } from '../../model/data.ts'
 import type { Deployment } from '../../model/extension.ts'
+import type { Spelling } from '../../model/spelling.ts'
 import { canonicalTarget } from '../../model/target-ids.ts'
 import { platforms } from '../fields/platforms.ts'
 import * as value from '../fields/values.ts'
@@ -18,6 +19,11 @@ const SHARED = {
   requires: value.sentences,
   platforms,
 }
+
+export const SHARED_KEYS: Spelling = [
+  ...['id', 'type', 'name', 'description', 'memory', ...Object.keys(SHARED)],
+  { deployment: ['pathTemplate', 'pathOverrides', 'additionalFiles', 'autoInstall', 'core'] },
+]
 
 const untyped = () => undefined
 

@@ -6,10 +6,11 @@ import { KINDS, type Extension, type Kind, type Origin } from '../../model/exten
 import { manifestClaim } from '../../model/manifest.ts'
 import { parentOf } from '../../model/paths.ts'
 import { firstLine, type Attachment, type Placement, type Source } from '../../model/source.ts'
-import { isMarkdown } from '../definition.ts'
+import type { Spelling } from '../../model/spelling.ts'
+import { inSpelling, isMarkdown, peek } from '../definition.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
-import { readCommon } from './common.ts'
+import { readCommon, SHARED_KEYS } from './common.ts'
 import { startDraft, type Draft, type Extras } from './draft.ts'
 import { TYPES } from './types.ts'
 
@@ -131,8 +132,15 @@ function read(document: Document, placement: Placement): Source {
   return { ...finish(dialect), withFiles: withFiles && ((exists) => finish(withFiles(exists))) }
 }
 
+function keysOf(type: unknown): Spelling {
+  const kind = KINDS.find((each) => each === type)
+  const own = (kind && TYPES[kind]?.keys.match(/\S+/g)) ?? []
+  return [...SHARED_KEYS, { metadata: ['type', ...own] }]
+}
+
 export const fullManifest: Reader = {
   kinds: [...KINDS],
   recognizes: (document) => !isMarkdown(document) && manifestClaim(document.text) !== undefined,
+  withBlocks: (document) => inSpelling(document, keysOf(peek(document, 'type'))),
   read,
 }

@@ -2,7 +2,7 @@ import type { Asset, Instructed } from '../../model/extension.ts'
 import type { IrKnowledge } from '../../model/ir.ts'
 import { filesOfKnowledge, travellingPath } from '../../model/knowledge.ts'
 import { childOf } from '../../model/paths.ts'
-import { isPlainText } from '../../model/text.ts'
+import { textIn } from '../../model/text.ts'
 import { addFile, isOwnDialect, report, take, type Job } from '../job.ts'
 import { bullets, code, fenced, oneLine, section } from '../syntax/markdown.ts'
 import type { Destination } from './destination.ts'
@@ -15,8 +15,8 @@ const REMOTE: Partial<Record<IrKnowledge['kind'], string>> = {
 }
 
 function inlined({ path, content }: Asset, { form, readers }: Destination): string | undefined {
-  if (!isPlainText(content)) return undefined
-  const text = new TextDecoder().decode(content).replaceAll('\r\n', '\n').trimEnd()
+  const text = textIn(content)?.trimEnd()
+  if (text === undefined) return undefined
   // A client would run or expand such text in a skill.
   const isLive = form !== 'agent' && readers.some(({ skill }) => skill.syntax.live?.test(text))
   if (isLive) return undefined

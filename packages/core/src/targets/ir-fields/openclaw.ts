@@ -9,6 +9,7 @@ import {
   jobsIn,
 } from '../../model/openclaw-jobs.ts'
 import { parentOf } from '../../model/paths.ts'
+import { decodeText, glanceAtJson } from '../../model/text.ts'
 import { addOpenclawJob } from '../automations/index.ts'
 import { addFile, type Job } from '../job.ts'
 import type { Destination } from './destination.ts'
@@ -16,14 +17,6 @@ import { fieldOf, omitFromTrigger, type Schedule } from './schedule.ts'
 
 /** What of `beyondTrigger` the script takes from the job as it was written. */
 const RECOVERED = ['schedule.tz', 'agentId', 'delivery.channel']
-
-function parseJobs(content: Uint8Array): Data[] {
-  try {
-    return jobsIn(JSON.parse(new TextDecoder().decode(content)))
-  } catch {
-    return []
-  }
-}
 
 function register(job: Job, schedule: Schedule, message: string, original: Data | undefined) {
   const { trigger, index, name } = schedule
@@ -60,7 +53,7 @@ function register(job: Job, schedule: Schedule, message: string, original: Data 
 
 export function scheduleInOpenclaw(job: Job, schedules: Schedule[], to: Destination) {
   const shipped = job.extension.files?.find(({ path }) => path === JOBS_FILE)
-  const originals = shipped ? parseJobs(shipped.content) : []
+  const originals = shipped ? jobsIn(glanceAtJson(decodeText(shipped.content))) : []
   const jobs = schedules.map((schedule) => {
     const { id = schedule.name, message = '', enabled } = schedule.trigger
     const original = originals.find((each) => idOfJob(each) === schedule.trigger.id)

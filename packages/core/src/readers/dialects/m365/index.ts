@@ -8,7 +8,6 @@ import { toKebabCase } from '../../../model/names.ts'
 import { childOf, nameOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
 import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
-import { withLf } from '../../../model/text.ts'
 import { inSpelling, isMarkdown } from '../../definition.ts'
 import { readFields, type Table } from '../../fields/table.ts'
 import * as value from '../../fields/values.ts'
@@ -27,7 +26,8 @@ const AGENT = {
 } satisfies Table
 
 const OVERFLOW = 'further-instructions.md.txt'
-const POINTER = /\n*^Your instructions go on in the knowledge file further-instructions\.md\b.*\n*/m
+const POINTER =
+  /(?<!\n)\n*^Your instructions go on in the knowledge file further-instructions\.md\b.*\n*/m
 /** How the Agents Toolkit keeps the instructions in a file of their own. */
 const INCLUDED = /^\$\[file\(['"](?:\.\/)?(.+)['"]\)\]$/
 
@@ -100,7 +100,7 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
       description.endsWith('…') && whole?.startsWith(description.slice(0, -1))
         ? whole
         : description,
-    body: withLf(overflow === undefined ? instructions : rejoin(instructions, overflow)),
+    body: overflow === undefined ? instructions : rejoin(instructions, overflow),
     platform: 'm365',
     version: known(manifest.version),
     author: known(developer.name),

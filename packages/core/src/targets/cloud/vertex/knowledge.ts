@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer'
 import type { Data } from '../../../model/data.ts'
 import type { Asset } from '../../../model/extension.ts'
 import { filesOfKnowledge } from '../../../model/knowledge.ts'
+import { textIn } from '../../../model/text.ts'
 import { parameter, storeResource } from '../../../model/vertex.ts'
 import { report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
@@ -20,9 +20,9 @@ export function knowledgeOf(job: Job<CloudAgent>) {
     const degrade = (topic: string, message: string) =>
       report(job, { code: 'degraded', field: ['knowledge', index], topic, message })
     const local = filesOfKnowledge(entry, files)
-    const isText = local.length > 0 && local.every(({ content }) => isUtf8(content))
-    if (load_mode === 'always' && isText) {
-      const texts = local.map(({ content }) => Buffer.from(content).toString().trimEnd())
+    const texts =
+      load_mode === 'always' ? local.map(({ content }) => textIn(content)?.trimEnd()) : []
+    if (texts.length > 0 && !texts.includes(undefined)) {
       job.notes.push([`## ${name}`, description, ...texts].filter(Boolean).join('\n\n'))
       for (const file of local) inlined.add(file)
       continue
