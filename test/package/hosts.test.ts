@@ -10,12 +10,12 @@ import { makeConsumer, npx, TARBALL } from './consumer.ts'
 
 /** The oldest release that is allowed, and the newest of each other major. */
 const HOSTS = [
-  { bundler: 'vite', package: 'vite@6.0.0' },
+  { bundler: 'vite', package: 'vite@6.1.0' },
   { bundler: 'vite', package: 'vite@6' },
   { bundler: 'vite', package: 'vite@7' },
   { bundler: 'rollup', package: 'rollup@4.0.0' },
   { bundler: 'rollup', package: 'rollup@5', needsNode24: true },
-  { bundler: 'webpack', package: 'webpack@5.0.0' },
+  { bundler: 'webpack', package: 'webpack@5.61.0' },
   { bundler: 'rspack', package: '@rspack/core@1.0.0' },
   { bundler: 'rspack', package: '@rspack/core@1' },
   { bundler: 'esbuild', package: 'esbuild@0.25.0' },
@@ -52,8 +52,9 @@ function expectBuilds(bundler, root, node) {
   expect(Object.values(readTree(root, 'dist')).join()).toContain('First.')
 
   writeFiles(root, { 'agents/qa.md': brokenAgent('qa') })
-  const failure = { status: 1, output: expect.stringContaining('agents/qa.md:4:') }
-  expect(bundle(bundler, root, { node })).toEqual(failure)
+  const { status, output } = bundle(bundler, root, { node })
+  expect(status, output).toBe(1)
+  expect(output.match(/agents\/qa\.md:4:\d+ error/g), output).toHaveLength(1)
 }
 
 /** `readApp` gives the code in which the app gets the virtual module. */

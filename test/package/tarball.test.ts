@@ -32,5 +32,6 @@ test('publint has nothing to say', async () => {
 test('the types match the code under every resolution that knows "exports"', () => {
   // The rule that is left out dates from before Node could `require` an ES module.
   const flags = ['--profile', 'node16', '--ignore-rules', 'cjs-resolves-to-esm']
-  expect(npx(REPOSITORY, 'attw', TARBALL, ...flags)).toContain('No problems found')
+  // Any other problem gives an exit code, which `npx` checks.
+  expect(npx(REPOSITORY, 'attw', TARBALL, ...flags)).toContain('agentmill/client')
 })

@@ -30,6 +30,6 @@ export function isEmptyInput(input: string | object | undefined): boolean {
 }
 
 /** Hosts print an error's stack, which says nothing about a mistake in a source. */
-export function withoutStack(message: string): Error {
-  return Object.assign(new Error(message), { stack: '', [inspect.custom]: () => message })
+export function withoutStack(message: string, stack = ''): Error {
+  return Object.assign(new Error(message), { stack, [inspect.custom]: () => message })
 }

@@ -64,7 +64,7 @@ export function viteHooks(session: Session, options?: PluginOptions): Partial<Pl
       order: 'post',
       handler(builder) {
         if (!isLeftToVite(builder)) return Promise.resolve()
-        const reporter = reporterFor(builder.config.logger)
+        const reporter = reporterFor(builder.config.logger, { isOutsideBundler: true })
         session.start(builder.config.root, reporter)
         isWriteDeferred = true
         afterLastEnvironment(builder, () => session.write(reporter))
@@ -134,12 +134,13 @@ function removeEmptyFolders(folder: string, last: string): void {
   if (folder !== last) removeEmptyFolders(path.dirname(folder), last)
 }
 
-function reporterFor(logger: Logger): Reporter {
+function reporterFor(logger: Logger, { isOutsideBundler = false } = {}): Reporter {
   return {
     info: (text) => logger.info(text),
     warn: (text) => logger.warn(text),
     error(text) {
-      throw withoutStack(text)
+      // Of an error that has not come through the bundler, Vite 7 prints only the stack.
+      throw withoutStack(text, isOutsideBundler ? text : '')
     },
   }
 }
