@@ -357,3 +357,13 @@ test('a source with broken syntax is reported, also where only its content tells
     Object.keys(files).sort(),
   )
 })
+
+test('a hook type in another letter case, which Claude Code would not run, is an error', async () => {
+  const files = saved(
+    (text) => text.replace('"type": "command"', '"type": "Command"'),
+    pick('Claude hooks'),
+  )
+  expect((await build(files)).errors.map(lineOf)).toEqual([
+    expect.stringContaining('only as "command"'),
+  ])
+})

@@ -1,7 +1,8 @@
 // Which folders a run writes in, and what it has to spare there.
 import { isSkillFile } from './discover/classify.ts'
 import { discover } from './discover/index.ts'
-import { openTree, walk } from './discover/tree.ts'
+import { openTree } from './discover/tree.ts'
+import { walk } from './discover/walk.ts'
 import { isAlwaysBundled, type Earlier } from './earlier.ts'
 import type { Output, Provenance } from './model/artifact.ts'
 import type { Cache } from './model/cache.ts'

@@ -3,7 +3,7 @@ import { groupBy, isData, type Data, type DataPath } from '../model/data.ts'
 import type { Block, Finding, Range } from '../model/document.ts'
 import { memoizedWeakly } from '../model/lazy.ts'
 import { nearest } from '../model/names.ts'
-import { foldKey } from './keys.ts'
+import { foldKey } from '../model/spelling.ts'
 
 export interface Shape {
   type?: string

@@ -5,7 +5,7 @@ import type { Extension } from '../model/extension.ts'
 import { isKebabCase, toKebabCase } from '../model/names.ts'
 import { foldersAbove, PLUGIN_MANIFEST } from '../model/paths.ts'
 import type { Source } from '../model/source.ts'
-import { foldKey } from './keys.ts'
+import { foldKey } from '../model/spelling.ts'
 
 const MARKETPLACE = '.claude-plugin/marketplace.json'
 

@@ -2,6 +2,7 @@
 import type { Kind } from '../model/extension.ts'
 import { nearest } from '../model/names.ts'
 import type { Source } from '../model/source.ts'
+import { foldKey } from '../model/spelling.ts'
 
 const INVOCABLE = ['agent', 'background', 'context', 'effort', 'hooks', 'mode', 'shell']
 
@@ -32,8 +33,6 @@ const WORDS = new Set([
 /** Short keys are near too many words. */
 const SHORTEST = 4
 const LONG = 9
-
-export const foldKey = (key: string) => key.toLowerCase().replace(/[-_ ]/g, '')
 
 export function isClientKey(kind: Kind, key: string): boolean {
   return CLIENT_KEYS[kind]?.includes(key) ?? false

@@ -4,7 +4,8 @@ import { groupBy } from '../model/data.ts'
 import type { Finding } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import type { Source } from '../model/source.ts'
-import { foldKey, isClientKey, slipsIn } from './keys.ts'
+import { foldKey } from '../model/spelling.ts'
+import { isClientKey, slipsIn } from './keys.ts'
 
 /** What happens without the key. */
 const CONSEQUENCES: Record<string, string> = {

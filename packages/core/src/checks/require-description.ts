@@ -5,7 +5,8 @@ import type { Document, Finding, TextEdit } from '../model/document.ts'
 import type { Extension, Kind } from '../model/extension.ts'
 import { toKebabCase } from '../model/names.ts'
 import { firstLine } from '../model/source.ts'
-import { foldKey, slipsIn } from './keys.ts'
+import { foldKey } from '../model/spelling.ts'
+import { slipsIn } from './keys.ts'
 
 const DESCRIBED: Kind[] = ['agent', 'skill', 'command', 'behavior']
 

@@ -4,8 +4,9 @@ import { childOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
 import { isSkillFile } from './classify.ts'
 import { barrier, holdsSecrets } from './private.ts'
-import { unreadable, walk, type Entry, type Tree } from './tree.ts'
+import { unreadable, type Entry, type Tree } from './tree.ts'
 import { entryAt } from './typed-paths.ts'
+import { walk } from './walk.ts'
 
 const CLUTTER = /^(?:\.DS_Store|Thumbs\.db|[Dd]esktop\.ini|__pycache__|\..+\.sw[op])$/
 

@@ -13,8 +13,9 @@ import {
 import { entriesOf, manifestsIn } from './entries.ts'
 import { globBase, matchTrees } from './globs.ts'
 import { skillFileIn } from './layout.ts'
-import { walk, type Tree } from './tree.ts'
+import type { Tree } from './tree.ts'
 import { asOnDisk } from './typed-paths.ts'
+import { walk } from './walk.ts'
 
 interface Search {
   files: string[]

@@ -170,27 +170,6 @@ export function glanceAt(tree: Tree, file: string): string {
   }
 }
 
-/** Everything but folders below `start`, in order. `accept` can prune. */
-export function walk(
-  tree: Tree,
-  start: string,
-  accept: (entry: Entry) => boolean = () => true,
-): Entry[] {
-  const found: Entry[] = []
-  const visit = (folder: string, trail: string[]) => {
-    for (const entry of tree.list(folder)) {
-      const { link } = entry
-      const isLoop =
-        link !== undefined && trail.some((above) => isInside(tree.realPath(above), link))
-      if (isLoop || !accept(entry)) continue
-      if (entry.type !== 'folder') found.push(entry)
-      else visit(entry.path, [entry.path, ...trail])
-    }
-  }
-  visit(start, [start])
-  return found
-}
-
 /** Sockets, pipes and devices are neither files nor folders; reading one could hang. */
 function typed(stats: fs.Dirent | fs.Stats, name: string, path: string): Entry | undefined {
   if (stats.isDirectory()) return { name, path, type: 'folder' }

@@ -1,20 +1,16 @@
 // Which project a linted file belongs to. ESLint names files one by one, from anywhere.
-import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { CONFIG_FILE, resolveConfig } from '../config/index.ts'
 import { checkContext } from '../load/context.ts'
 import { classify } from '../discover/classify.ts'
 import { layoutOf } from '../discover/layout.ts'
-import { openTree, walk, type Tree } from '../discover/tree.ts'
+import { openTree, type Tree } from '../discover/tree.ts'
 import type { CheckContext } from '../model/check.ts'
 import type { Document } from '../model/document.ts'
 import { memoized } from '../model/lazy.ts'
-import { DIRECTIVE_PREFIX } from '../model/passages.ts'
 import { childOf, foldersAbove } from '../model/paths.ts'
-import { readBounded } from '../model/source-size.ts'
 import type { Placement } from '../model/source.ts'
-import { decodeText } from '../model/text.ts'
 import { recordedOutput } from '../output/index.ts'
 
 interface Place {
@@ -26,14 +22,13 @@ interface Place {
 }
 
 const ESLINT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((end) => `eslint.config.${end}`)
-const DEFINITION = /\.(?:mdc?|ya?ml|json)$/i
 const RECORD_FOLDER = '.agentmill'
 
 /** An editor keeps ESLint running for days, so what was learnt of the disk must expire. */
 const MAX_IDLE_MS = 1000
 const MAX_AGE_MS = 30_000
 
-const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
+export const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
 
 /** A build reports the config file's mistakes; lint goes on without that file. */
 function openProject(start: string) {
@@ -96,6 +91,10 @@ export function keepProjects(): void {
   memory.usedAt = Date.now()
 }
 
+export function forgetProjects(): void {
+  memory = emptyMemory()
+}
+
 /** The nearest folder with our config file, or else with ESLint's, or else `cwd`. */
 function projectRoot(folder: string, cwd: string): string {
   const { configured, workspace } = recall()
@@ -123,37 +122,4 @@ export function placeFile(file: string, cwd: string): Place | undefined {
   const key = `${cwd}\0${file}`
   if (!placed.has(key)) placed.set(key, findPlace(file, cwd))
   return placed.get(key)
-}
-
-/** The bytes of the fragments that a definition includes. */
-function fragmentsIn(file: string, bytes: Buffer, workspace: string): Buffer[] {
-  const place = placeFile(file, workspace)
-  if (!place || !(place.placement.body ?? decodeText(bytes).includes(DIRECTIVE_PREFIX))) return []
-  const { context, tree } = place
-  const source = context.project.read(place.path)
-  return ((source && context.compose(source))?.fragments ?? []).map((path) => tree.read(path))
-}
-
-/** Changes with the list of files and with the bytes of any definition, fragment or config file. */
-export function fingerprint(workspace: string): string {
-  // Findings stored under a new fingerprint must not come from an older view of the disk.
-  memory = emptyMemory()
-  const config = defaultsAt(workspace)
-  if (!config) return 'removed'
-  const hash = createHash('sha256')
-  const tree = openTree(config, new Set())
-  for (const { name, path: relative } of walk(tree, '', ({ name }) => name !== '.eslintcache')) {
-    const file = tree.absolute(relative)
-    hash.update(`\0${relative}\0`)
-    const isRead = name === CONFIG_FILE || (DEFINITION.test(name) && placeFile(file, workspace))
-    if (!isRead) continue
-    try {
-      const bytes = readBounded(file)
-      hash.update(bytes)
-      for (const fragment of fragmentsIn(file, bytes, workspace)) hash.update(fragment)
-    } catch {
-      hash.update('unreadable')
-    }
-  }
-  return hash.digest('hex')
 }

@@ -1,6 +1,7 @@
 // Composition: a source's body with its fragments, values and passages for some targets.
 import { targetNames } from '../composition/conditions.ts'
-import { expand, type Run } from '../composition/expand.ts'
+import type { Run } from '../composition/draft.ts'
+import { expand } from '../composition/expand.ts'
 import type { Tree } from '../discover/tree.ts'
 import { asOnDisk } from '../discover/typed-paths.ts'
 import { fragmentPath, readFragment, type Fragment } from './fragments.ts'

@@ -1,7 +1,7 @@
 // Reads the files that a body includes, and refuses those that must not end up in a prompt.
 import { posix } from 'node:path'
 import { generatedBlock } from '../composition/directives.ts'
-import type { Body } from '../composition/expand.ts'
+import type { Body } from '../composition/draft.ts'
 import { barrier, holdsSecrets } from '../discover/private.ts'
 import type { Tree } from '../discover/tree.ts'
 import { asOnDisk } from '../discover/typed-paths.ts'

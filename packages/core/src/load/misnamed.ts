@@ -19,12 +19,13 @@ function usualName(path: string): string {
 }
 
 function reasonToMention(path: string, tree: Tree, layout: Layout): string | undefined {
+  if (tree.inputs.has(path)) return undefined
   if (tree.find(parentOf(path), nameOf(path))?.type === 'broken-link') {
     const isReported = owningSkillFolder(path, layout) !== undefined
     return isReported ? undefined : 'this link leads nowhere. Repair or remove it.'
   }
   const usual = usualName(path)
-  const placement = usual !== path && !tree.inputs.has(path) && classify(usual, layout)
+  const placement = usual !== path && classify(usual, layout)
   const text = placement && openDocument(tree, path).document?.text
   const source = placement && text && readSource(parseDocument(usual, text), placement)
   return source && !('impostor' in source) ? renaming(usual) : undefined

@@ -35,6 +35,11 @@ export interface Header {
   }
 }
 
+/** For a definition whose keys no schema checks. */
+export function onlyFaults(faults: Finding[]): Header {
+  return { data: {}, locate: () => undefined, understood: [], faults }
+}
+
 /** A file or folder that a definition names, and that must travel with it. */
 export interface Attachment {
   /** Relative to the root. Of several, the first that exists. */

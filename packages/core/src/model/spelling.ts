@@ -9,14 +9,14 @@ import type { Block } from './document.ts'
 export type Spelling = (string | Record<string, Spelling>)[]
 
 /** The same for `allowed-tools`, `allowedTools` and `Allowed_Tools`. */
-export function fold(key: string): string {
+export function foldKey(key: string): string {
   return key.toLowerCase().replace(/[-_ ]/g, '')
 }
 
 function typedKey(data: Data, key: string): string | undefined {
   if (Object.hasOwn(data, key)) return key
-  const folded = fold(key)
-  return Object.keys(data).find((typed) => fold(typed) === folded)
+  const folded = foldKey(key)
+  return Object.keys(data).find((typed) => foldKey(typed) === folded)
 }
 
 /** A mapping's value under any spelling of `key`. */

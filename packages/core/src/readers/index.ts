@@ -1,7 +1,7 @@
 import { isData } from '../model/data.ts'
 import type { Document } from '../model/document.ts'
 import { isTooLong } from '../model/source-size.ts'
-import type { Impostor, Placement, Source } from '../model/source.ts'
+import { onlyFaults, type Impostor, type Placement, type Source } from '../model/source.ts'
 import { aioxTeam } from './dialects/aiox-team.ts'
 import { aiox } from './dialects/aiox.ts'
 import { bedrock } from './dialects/bedrock/index.ts'
@@ -71,9 +71,5 @@ export function readSource(parsed: Document, placement: Placement): Source | Imp
   if (block.data === undefined) return { document, placement }
   const message = 'Expected keys with values here, such as "description".'
   const faults = [{ range: block.range, message }]
-  return {
-    document,
-    placement,
-    header: { data: {}, locate: () => undefined, understood: [], faults },
-  }
+  return { document, placement, header: onlyFaults(faults) }
 }

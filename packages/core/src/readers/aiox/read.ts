@@ -3,7 +3,7 @@ import { dataOf, defined, filled, isData, trimmedText } from '../../model/data.t
 import type { Document } from '../../model/document.ts'
 import type { Agent, Task } from '../../model/extension.ts'
 import { toKebabCase } from '../../model/names.ts'
-import { firstLine, type Placement, type Source } from '../../model/source.ts'
+import { firstLine, onlyFaults, type Placement, type Source } from '../../model/source.ts'
 import { withLf } from '../../model/text.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields } from '../fields/table.ts'
@@ -69,13 +69,7 @@ export function readAiox(document: Document, placement: Placement): Source {
   if (!id) {
     const message =
       "No id can be made from this file's name. Rename it with letters a-z, digits and hyphens."
-    const unnamed = {
-      data: {},
-      locate: () => undefined,
-      understood: [],
-      faults: [{ range: firstLine(document), message }],
-    }
-    return { document, placement, header: unnamed }
+    return { document, placement, header: onlyFaults([{ range: firstLine(document), message }]) }
   }
   const base = { document, placement, header, schema }
 

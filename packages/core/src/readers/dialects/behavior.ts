@@ -34,12 +34,10 @@ const BEHAVIOR = {
 
 type Read = Fields<typeof BEHAVIOR>
 
-const listOf = (raw: unknown) => filled(value.list.read(raw, () => undefined) ?? [])
-
 /** AIWG nests the phrases under `metadata`, to keep the top level to the skill standard's keys. */
 function liftTriggers({ values, places }: Read): void {
   const { triggers, ...metadata } = values.metadata ?? {}
-  const phrases = value.sentences.read(triggers, () => undefined)
+  const phrases = value.sentences.read(triggers)
   if (!phrases) return
   values.metadata = metadata
   values.triggers = [...(values.triggers ?? []), ...phrases]
@@ -56,7 +54,7 @@ function liftSessionStart({ values }: Read, hooks: NonNullable<Behavior['hooks']
 function readManifest({ values, places }: Read) {
   const { category, scope, requires, outputs, composable_with } = values.manifest ?? {}
   const { bins, env } = isData(requires) ? requires : ({} as Data)
-  const programs = listOf(bins)
+  const programs = value.someOf(bins)
   const ownPrograms = value.strings(values.constraints?.required_bins) ?? []
   places.category ??= ['manifest', 'category']
   places.constraints ??= ['manifest', 'requires', 'bins']
@@ -70,11 +68,11 @@ function readManifest({ values, places }: Read) {
       ...values.constraints,
       required_bins: unique([...ownPrograms, ...programs]),
     },
-    requiredEnv: listOf(env),
+    requiredEnv: value.someOf(env),
     outputs: Array.isArray(outputs)
       ? outputs.filter(isData).map(({ type, path }) => ({ type: String(type), path: String(path) }))
       : undefined,
-    composableWith: listOf(composable_with),
+    composableWith: value.someOf(composable_with),
   })
 }
 

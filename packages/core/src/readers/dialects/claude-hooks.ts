@@ -6,6 +6,7 @@ import { nearest, toKebabCase } from '../../model/names.ts'
 import { childOf, isCalled, nameOf } from '../../model/paths.ts'
 import { pathsBelow, PLUGIN_ROOT, PROJECT_DIR, textsIn } from '../../model/plugin-paths.ts'
 import { firstLine, type Attachment } from '../../model/source.ts'
+import { foldKey } from '../../model/spelling.ts'
 import { peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { readFields, type Table } from '../fields/table.ts'
@@ -22,6 +23,7 @@ const EVENTS = [
   ...'PreCompact PostCompact PermissionDenied UserPromptExpansion PostToolBatch'.split(' '),
 ]
 
+const TYPES = ['command', 'prompt', 'agent', 'http']
 const GROUP_KEYS = ['matcher', { hooks: ['type', 'command', 'prompt', 'timeout'] }]
 
 const HOOKS = {
@@ -56,6 +58,11 @@ function checkGroup(group: unknown, at: DataPath, fault: Fault) {
     const place = [...at, 'hooks', index]
     if (!isData(handler) || typeof handler.type !== 'string') {
       fault(place, 'Give this hook a "type", such as "command".')
+    } else if (handler.type !== foldKey(handler.type) && TYPES.includes(foldKey(handler.type))) {
+      fault(
+        [...place, 'type'],
+        `Claude Code knows this type only as "${foldKey(handler.type)}". Write it so.`,
+      )
     } else if (
       handler.type === 'command' &&
       !(typeof handler.command === 'string' && handler.command)

@@ -29,9 +29,7 @@ function readSettings(file: Document, agent: Agent, problems: string[]): Partial
   const { deny = [], defaultMode, ...rules } = permissions
   const denied = Array.isArray(deny) && deny.length === 0 ? [] : strings(deny)
   if (!denied) problems.push('"permissions.deny" must be a list of rules, such as "Bash(rm *)".')
-  const mode = agent.permissionMode
-    ? undefined
-    : AGENT.permissionMode.type.read(defaultMode, () => undefined)
+  const mode = agent.permissionMode ? undefined : AGENT.permissionMode.type.read(defaultMode)
   const isModelRead = typeof model === 'string' && !agent.model
   const unread: Data = defined({
     ...others,

@@ -95,7 +95,7 @@ function liftCommandHint({ values, rest, places }: Fields<typeof SKILL>): void {
   const hints = { ...rest.commandHint }
   for (const name of ['argumentHint', 'allowedTools', 'model', 'category'] as const) {
     if (name in values || hints[name] == null) continue
-    const read = SKILL[name].type.read(hints[name], () => undefined)
+    const read = SKILL[name].type.read(hints[name])
     if (read === undefined) continue
     Object.assign(values, { [name]: read })
     places[name] = ['commandHint', name]

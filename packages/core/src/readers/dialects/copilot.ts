@@ -40,7 +40,7 @@ export const copilot: Reader = {
     if (!isMarkdown(document)) return false
     if (OWN_FILE.test(document.path)) return true
     if (kind === 'rule') return peek(document, 'applyTo') !== undefined
-    const tools = value.toolList.read(peek(document, 'tools'), () => undefined)
+    const tools = value.toolList.read(peek(document, 'tools'))
     return kind === 'agent' && (tools?.some(isCopilotTool) ?? false)
   },
   read: (document, placement) =>

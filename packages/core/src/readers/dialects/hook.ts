@@ -37,7 +37,7 @@ function looksLikeHook(document: Document): boolean {
   if (document.block?.data === undefined) return readsLikeHook(document.text)
   const has = (key: string) => peek(document, key) !== undefined
   const written = peek(document, 'event')
-  if (event.read(written, () => undefined) || has('canBlock') || has('canModify')) return true
+  if (event.read(written) || has('canBlock') || has('canModify')) return true
   if (!has('command')) return false
   return typeof written === 'string'
     ? has('description') || didYouMean(written, EVENTS) !== ''
@@ -74,7 +74,7 @@ export const hook: Reader = {
       body: '',
       platform: 'generic',
       platforms: values.platforms && filled(values.platforms),
-      event: event.read(values.event, () => undefined) as HookEvent | undefined,
+      event: event.read(values.event) as HookEvent | undefined,
       native: filled(rest),
       origin: originOf(document, { id: places.name, title: places.name, ...places }),
     })

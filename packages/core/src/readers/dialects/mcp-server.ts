@@ -6,7 +6,13 @@ import type { Connection, McpServer } from '../../model/extension.ts'
 import { PLUGIN_ROOT, PLUGIN_SERVERS, scriptPaths, serverHome } from '../../model/mcp.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { isCalled, nameOf, parentOf } from '../../model/paths.ts'
-import { firstLine, type Attachment, type Placement, type Source } from '../../model/source.ts'
+import {
+  firstLine,
+  onlyFaults,
+  type Attachment,
+  type Placement,
+  type Source,
+} from '../../model/source.ts'
 import { define, inSpelling, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { CONNECTION, connectionOf } from '../fields/connection.ts'
@@ -79,7 +85,7 @@ function readSeveral(document: Document, placement: Placement): Source {
     native: at.length > 0 ? filled(others) : undefined,
     origin: originOf(document, { servers: at }),
   })
-  const header = { data: {}, locate: () => undefined, understood: [], faults }
+  const header = onlyFaults(faults)
   const attachments = servers.flatMap(([, server]) => scriptsOf(server, document.path))
   return { document, placement, extension, header, attachments }
 }

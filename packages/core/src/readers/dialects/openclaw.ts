@@ -1,4 +1,4 @@
-import { defined, filled, isData, type Data } from '../../model/data.ts'
+import { defined, filled, isData, textOf, type Data } from '../../model/data.ts'
 import type { IrConstraints, IrInstallStep } from '../../model/ir.ts'
 import { valueAt } from '../../model/spelling.ts'
 import { define, isMarkdown, peek } from '../definition.ts'
@@ -52,12 +52,14 @@ export const openclaw: Reader = {
     const { openclaw: original, ...metadata } = written
     const own = isData(original) ? original : {}
     const requires = isData(own.requires) ? own.requires : {}
-    const systems = (names(own.os) ?? os)?.flatMap((name) => SYSTEMS.get(name.toLowerCase()) ?? [])
+    const systems = (value.someOf(own.os) ?? os)?.flatMap(
+      (name) => SYSTEMS.get(name.toLowerCase()) ?? [],
+    )
     const constraints = defined<IrConstraints>({
       supported_os: systems && filled(systems),
-      required_bins: names(requires.bins),
-      any_required_bins: names(requires.anyBins),
-      required_config_keys: names(requires.config),
+      required_bins: value.someOf(requires.bins),
+      any_required_bins: value.someOf(requires.anyBins),
+      required_config_keys: value.someOf(requires.config),
       ...values.constraints,
     })
     const steps = Array.isArray(own.install) ? own.install.filter(isData).map(toInstallStep) : []
@@ -74,10 +76,10 @@ export const openclaw: Reader = {
       kind: 'skill',
       platform,
       metadata,
-      emoji: values.emoji ?? word(own.emoji),
-      homepage: values.homepage ?? word(own.homepage),
+      emoji: values.emoji ?? textOf(own.emoji),
+      homepage: values.homepage ?? textOf(own.homepage),
       constraints: Object.keys(constraints).length > 0 ? constraints : undefined,
-      requiredEnv: names(requires.env),
+      requiredEnv: value.someOf(requires.env),
       install: values.install ?? filled(steps),
       overrides: keepFor(platform, kept, values.overrides),
     })
@@ -86,24 +88,16 @@ export const openclaw: Reader = {
 
 function toInstallStep(step: Data, index: number): IrInstallStep {
   const kind = INSTALLERS.get(step.kind) ?? 'manual'
-  const url = word(step.url)
-  const label = word(step.label)
+  const url = textOf(step.url)
+  const label = textOf(step.label)
   return defined({
-    id: word(step.id) ?? `${kind}-${index + 1}`,
+    id: textOf(step.id) ?? `${kind}-${index + 1}`,
     kind,
-    formula: word(step.formula),
-    package: word(step.package),
-    module: word(step.module),
-    bins: names(step.bins),
+    formula: textOf(step.formula),
+    package: textOf(step.package),
+    module: textOf(step.module),
+    bins: value.someOf(step.bins),
     // The IR has no download step, so the address goes where a person will read it.
     label: url ? `${label ?? 'Download'}: ${url}` : label,
   })
-}
-
-function word(written: unknown): string | undefined {
-  return typeof written === 'string' ? written : undefined
-}
-
-function names(written: unknown): string[] | undefined {
-  return filled(value.list.read(written, () => undefined) ?? [])
 }

@@ -3,7 +3,7 @@ import { defined, isData } from '../../model/data.ts'
 import type { Range } from '../../model/document.ts'
 import type { Connection } from '../../model/extension.ts'
 import type { Header } from '../../model/source.ts'
-import { fold } from '../../model/spelling.ts'
+import { foldKey } from '../../model/spelling.ts'
 import type { Table, Values } from './table.ts'
 import * as value from './values.ts'
 
@@ -34,7 +34,7 @@ const TRANSPORTS = new Map<string, Connection['transport']>([
 
 const transport: value.ValueType<Connection['transport']> = {
   expected: 'one of stdio, http, sse',
-  read: (raw) => (typeof raw === 'string' ? TRANSPORTS.get(fold(raw)) : undefined),
+  read: (raw) => (typeof raw === 'string' ? TRANSPORTS.get(foldKey(raw)) : undefined),
 }
 
 export const CONNECTION = {

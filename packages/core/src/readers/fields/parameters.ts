@@ -23,7 +23,7 @@ function toParameter(item: unknown): Parameter | undefined {
   return defined({
     ...parameter,
     name: item.name,
-    required: flag.read(item.required, () => undefined),
+    required: flag.read(item.required),
     values: strings(item.values ?? choices),
   })
 }

@@ -1,7 +1,7 @@
 import { isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import { firstLine, type Header } from '../../model/source.ts'
-import { fold, respell, typedPath } from '../../model/spelling.ts'
+import { foldKey, respell, typedPath } from '../../model/spelling.ts'
 import type { ValueType } from './values.ts'
 
 export interface Field<T> {
@@ -96,7 +96,7 @@ function matchKeys(typedKeys: string[], table: Table) {
   if (!index) indexes.set(table, (index = indexKeys(table)))
   return typedKeys
     .flatMap((typedKey) => {
-      const match = index.get(fold(typedKey))
+      const match = index.get(foldKey(typedKey))
       if (!match) return []
       const { name } = match
       const rank = typedKey === (table[name]!.key ?? name) ? 0 : match.rank
@@ -108,9 +108,9 @@ function matchKeys(typedKeys: string[], table: Table) {
 function indexKeys(table: Table) {
   const index = new Map<string, { name: string; rank: number }>()
   for (const [name, { key = name, aliases = [], synonyms = [] }] of Object.entries(table)) {
-    for (const synonym of synonyms) index.set(fold(synonym), { name, rank: SYNONYM })
-    for (const alias of aliases) index.set(fold(alias), { name, rank: 2 })
-    index.set(fold(key), { name, rank: 1 })
+    for (const synonym of synonyms) index.set(foldKey(synonym), { name, rank: SYNONYM })
+    for (const alias of aliases) index.set(foldKey(alias), { name, rank: 2 })
+    index.set(foldKey(key), { name, rank: 1 })
   }
   return index
 }

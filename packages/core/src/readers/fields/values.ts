@@ -1,12 +1,12 @@
-import { isData, type Data } from '../../model/data.ts'
-import { fold, type Spelling } from '../../model/spelling.ts'
+import { filled, isData, type Data } from '../../model/data.ts'
+import { foldKey, type Spelling } from '../../model/spelling.ts'
 
 /** A tolerant reading of one kind of value. */
 export interface ValueType<T> {
   /** Completes "… must be". */
   expected: string
   /** `undefined` when the meaning is unclear. `typed` gives the value's source text. */
-  read(value: unknown, typed: () => string | undefined): T | undefined
+  read(value: unknown, typed?: () => string | undefined): T | undefined
   /** Only the schema knows whether the inside of the value is right, so its word is final. */
   strict?: boolean
   /** The keys inside the value, which `read` gets in these spellings. */
@@ -19,7 +19,7 @@ export const text: ValueType<string> = {
     if (typeof value === 'string') return value.trim()
     // YAML reads `1.10` as 1.1.
     const isScalar = typeof value === 'number' || typeof value === 'boolean'
-    return isScalar ? (typed() ?? String(value)) : undefined
+    return isScalar ? (typed?.() ?? String(value)) : undefined
   },
 }
 
@@ -28,7 +28,7 @@ export const hint: ValueType<string> = {
   expected: 'text, in quotes',
   read(value, typed) {
     if (typeof value !== 'object') return text.read(value, typed)
-    const source = typed()
+    const source = typed?.()
     return source && /^[[{].*$/.test(source) ? source : strings(value)?.join(' ')
   },
 }
@@ -119,8 +119,15 @@ export function oneOf(...words: string[]): ValueType<string> {
   return {
     expected: `one of ${words.join(', ')}`,
     read: (value) =>
-      typeof value === 'string' ? words.find((word) => fold(word) === fold(value)) : undefined,
+      typeof value === 'string'
+        ? words.find((word) => foldKey(word) === foldKey(value))
+        : undefined,
   }
+}
+
+/** What `list` reads, if that is anything. */
+export function someOf(value: unknown): string[] | undefined {
+  return filled(list.read(value) ?? [])
 }
 
 export function strings(value: unknown): string[] | undefined {

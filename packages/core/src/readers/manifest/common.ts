@@ -25,8 +25,6 @@ export const SHARED_KEYS: Spelling = [
   { deployment: ['pathTemplate', 'pathOverrides', 'additionalFiles', 'autoInstall', 'core'] },
 ]
 
-const untyped = () => undefined
-
 /** The schema reports values of the wrong form, and a source with errors is never built. */
 function readDeployment({ take }: Draft): Deployment {
   const field = (key: string) => take(['deployment', key])
@@ -35,10 +33,10 @@ function readDeployment({ take }: Draft): Deployment {
     ([target, path]) => [canonicalTarget(target), String(path)] as const,
   )
   return defined({
-    pathTemplate: value.text.read(field('pathTemplate'), untyped),
+    pathTemplate: value.text.read(field('pathTemplate')),
     pathOverrides: byTarget.length > 0 ? Object.fromEntries(byTarget) : undefined,
-    core: value.flag.read(field('core'), untyped),
-    autoInstall: value.flag.read(field('autoInstall'), untyped),
+    core: value.flag.read(field('core')),
+    autoInstall: value.flag.read(field('autoInstall')),
   })
 }
 
@@ -48,7 +46,7 @@ export function readCommon(draft: Draft): Required<Omit<Extras, 'lack'>> {
   }
   for (const [field, type] of Object.entries(SHARED)) {
     const at = [field === 'title' ? 'name' : field]
-    const read = type.read(draft.take(at), untyped)
+    const read = type.read(draft.take(at))
     const isEmpty = Array.isArray(read) && read.length === 0
     if (read !== undefined && !isEmpty) fields[field] = { value: read, at }
   }

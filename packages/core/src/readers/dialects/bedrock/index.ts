@@ -6,7 +6,13 @@ import { toKebabCase } from '../../../model/names.ts'
 import { rejoin } from '../../../model/overflow.ts'
 import { childOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
-import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
+import {
+  firstLine,
+  onlyFaults,
+  type Placement,
+  type Siblings,
+  type Source,
+} from '../../../model/source.ts'
 import { inSpelling, isMarkdown } from '../../definition.ts'
 import { overflowBeside, uploadedFiles, uploadedKnowledge } from '../../knowledge.ts'
 import { originOf } from '../../origin.ts'
@@ -25,8 +31,6 @@ const TEMPLATE_KEYS = [
   ...['Description', 'Parameters'],
   { Resources: [{ '*': ['Type', 'Properties'] }] },
 ]
-
-const some = <T>(list: T[]) => (list.length > 0 ? list : undefined)
 
 /** The template is kept whole, with `null` for the texts that the model holds. */
 function fromTemplate(template: Data) {
@@ -77,7 +81,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     faults.push({ range, message })
   }
   const overflow = overflowBeside(document.path, files)
-  const topics = some(topicsOf(template))
+  const topics = filled(topicsOf(template))
   const keys = {
     ...{ description: 'Description', model: 'FoundationModel' },
     ...{ integrations: 'ActionGroups', knowledge: 'KnowledgeBases' },
@@ -93,12 +97,12 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     body: rejoin(instruction ?? '', overflow),
     platform: 'bedrock',
     model: textIn(template, agent.FoundationModel),
-    integrations: some(toolsOf(agent.ActionGroups)),
-    knowledge: some([
+    integrations: filled(toolsOf(agent.ActionGroups)),
+    knowledge: filled([
       ...uploadedKnowledge(document.path, files),
       ...knowledgeOf(template, agent.KnowledgeBases),
     ]),
-    triggers: some(triggersOf(template)),
+    triggers: filled(triggersOf(template)),
     constraints: topics && { topic_restrictions: topics },
     overrides: filled(overrides) && {
       bedrock: defined({ AgentName: isTemplate || name === id ? undefined : name, ...overrides }),
@@ -122,7 +126,7 @@ function read(document: Document, placement: Placement, files?: Siblings): Sourc
     placement,
     extension,
     losses,
-    header: { data: {}, locate: () => undefined, understood: [], faults },
+    header: onlyFaults(faults),
     attachments: [uploadedFiles(document.path)],
   }
 }

@@ -6,7 +6,13 @@ import { toKebabCase } from '../../../model/names.ts'
 import { rejoin } from '../../../model/overflow.ts'
 import { childOf, nameOf, parentOf } from '../../../model/paths.ts'
 import { hasSignature } from '../../../model/signatures.ts'
-import { firstLine, type Placement, type Siblings, type Source } from '../../../model/source.ts'
+import {
+  firstLine,
+  onlyFaults,
+  type Placement,
+  type Siblings,
+  type Source,
+} from '../../../model/source.ts'
 import { respell, valueAt, type Spelling } from '../../../model/spelling.ts'
 import { agentResource, FILES_STORE, toolStep } from '../../../model/vertex.ts'
 import { inSpelling, isMarkdown } from '../../definition.ts'
@@ -151,7 +157,7 @@ function read(document: Document, placement: Placement, files: Siblings): Source
     document,
     placement,
     extension,
-    header: { data: {}, locate: () => undefined, understood: [], faults },
+    header: onlyFaults(faults),
     losses: tools.knowledge
       .filter(({ path }) => path?.startsWith('@@'))
       .map(({ name, path }) => ({
