@@ -123,3 +123,11 @@ test('a source builds to the same artifacts before and after', async () => {
   )
   expect(built).toBe(80)
 }, 60_000)
+
+test('a fix waits while its key is repeated', () => {
+  const root = makeProject()
+  const page = (fields) => `---\n{ description: Finds bugs., ${fields} }\n---\nWork.\n`
+  const repeated = page('version: v1.2.3, version: v1.2.3')
+  expect(fixAll(PATHS[1], repeated, root)).toBe(repeated)
+  expect(fixAll(PATHS[1], page('version: v1.2.3'), root)).toBe(page('version: 1.2.3'))
+})

@@ -150,3 +150,9 @@ test('a source at the limit is built whole, and a file beside a skill may have a
   expect(contentOf('SKILL.md').includes(text.slice(text.indexOf('€')))).toBe(true)
   expect(contentOf('data.json').equals(data)).toBe(true)
 })
+
+test('a source may have more findings than a function can take arguments', async () => {
+  const root = makeProject({ 'mcp/db.json': `{"command": "db"${'/**/'.repeat(150_000)}}` })
+  const { diagnostics } = await compile({ root, targets: ['claude'] })
+  expect(diagnostics.filter(({ code }) => code === 'valid-yaml')).toHaveLength(150_000)
+})

@@ -1,105 +1,23 @@
 // Carries out the directives of a body and of the fragments that it includes.
-import { withThousands } from '../model/literals.ts'
 import { askIfMeant, didYouMean, speller } from '../model/names.ts'
-import type { Condition, Passage } from '../model/passages.ts'
-import { MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { narrow, readTargets, type TargetNames } from './conditions.ts'
 import { splitDirectives, type Directive } from './directives.ts'
+import { startDraft, startsLine, type Body, type Frame } from './draft.ts'
 
-export interface Body {
-  path: string
-  /** The same for every path that leads to the file. */
-  identity: string
-  text: string
-}
-
-export interface Surroundings<B extends Body> {
+interface Surroundings<B extends Body> {
   values: Record<string, string>
   targets: TargetNames
   /** The fragment, or why it cannot be included. */
   open: (written: string, from: B, isInCode: boolean) => B | string
 }
 
-export interface Run {
-  passage: Passage
-  /** Where it stands in the outermost body, or where the directive does that brought it. */
-  site: number
-  isInPlace: boolean
-}
-
-export interface Problem<B> {
-  severity: 'error' | 'warning'
-  message: string
-  body: B
-  offset: number
-  site: number
-}
-
-interface Frame<B> {
-  body: B
-  /** The files that include it, outermost first, and then itself. */
-  trail: B[]
-  condition: Condition
-  indent: string
-  site?: number
-}
-
 const NAMES = ['include', 'only', 'except', 'end', 'value']
 /** For includes, and for the blocks of one file. */
 const MAX_DEPTH = 32
 
-function indented(text: string, indent: string, startsLine: boolean): string {
-  if (indent === '') return text
-  return text
-    .split(/(?<=\n)/)
-    .map((line, index) => {
-      if (index === 0 && !startsLine) return line
-      return (line === '\n' ? indent.trimEnd() : indent) + line
-    })
-    .join('')
-}
-
 export function expand<B extends Body>(main: B, { values, targets, open }: Surroundings<B>) {
-  const runs: Run[] = []
-  const problems = new Map<string, Problem<B>>()
+  const { add, complain, stop, hasRoom, isStopped, finish } = startDraft(main)
   const spellValue = speller(() => Object.keys(values))
-  // Directives count as well: fragments that hold nothing else can multiply too.
-  let length = main.text.length
-  let isStopped = false
-
-  function complain(frame: Frame<B>, offset: number, message: string, isError = true) {
-    const { body, site = offset } = frame
-    const severity = isError ? 'error' : 'warning'
-    const key = `${body.path}\0${offset}\0${message}`
-    if (!problems.has(key)) problems.set(key, { severity, message, body, offset, site })
-  }
-
-  /** Nothing more is read after this. */
-  function stop(frame: Frame<B>, offset: number, message: string) {
-    complain(frame, offset, message)
-    isStopped = true
-  }
-
-  function hasRoom(frame: Frame<B>, offset: number, more: number): boolean {
-    length += more
-    if (length > MAX_SOURCE_LENGTH) {
-      stop(
-        frame,
-        offset,
-        `The body grows past ${withThousands(MAX_SOURCE_LENGTH)} characters here. Include less.`,
-      )
-    }
-    return !isStopped
-  }
-
-  function add(frame: Frame<B>, offset: number, text: string, isCopied: boolean) {
-    const indents = frame.indent === '' ? 0 : frame.indent.length * text.split(/(?<=\n)/).length
-    if (text === '' || !hasRoom(frame, offset, indents + (isCopied ? 0 : text.length))) return
-    const startsLine = offset === 0 || frame.body.text[offset - 1] === '\n'
-    const passage = { ...frame.condition, text: indented(text, frame.indent, startsLine) }
-    const { site = offset } = frame
-    runs.push({ passage, site, isInPlace: isCopied && frame.site === undefined })
-  }
 
   function include(frame: Frame<B>, { argument, offset, indent, isInCode }: Directive) {
     const fragment = open(argument, frame.body, isInCode)
@@ -116,7 +34,7 @@ export function expand<B extends Body>(main: B, { values, targets, open }: Surro
     const text = fragment.text.trimEnd()
     const isBlock = indent !== undefined
     // What is put inside a line still needs the indent, if it opens that line.
-    const opensLine = offset === 0 || frame.body.text[offset - 1] === '\n'
+    const opensLine = startsLine(frame.body, offset)
     visit({
       body: { ...fragment, text: text && isBlock ? `${text}\n` : text },
       trail,
@@ -191,7 +109,7 @@ export function expand<B extends Body>(main: B, { values, targets, open }: Surro
         const message = `In code, a directive stays as it is. Write "value!" to fill in "${part.argument}" here.`
         complain(frame, part.offset, message, false)
       }
-      if (isStopped) return
+      if (isStopped()) return
     }
     for (const { opener } of blocks) {
       const message = `This "${opener.name}" is never closed. Add <!-- agentmill:end --> in the same file.`
@@ -200,5 +118,5 @@ export function expand<B extends Body>(main: B, { values, targets, open }: Surro
   }
 
   visit({ body: main, trail: [main], condition: {}, indent: '' })
-  return { runs, problems: [...problems.values()] }
+  return finish()
 }
