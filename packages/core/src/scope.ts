@@ -1,15 +1,14 @@
 // What a run answers for. Output that belongs to anything else stays as it is.
-import path from 'node:path'
 import { matchTrees } from './discover/globs.ts'
 import type { Output, Provenance } from './model/artifact.ts'
 import type { Diagnostic } from './model/diagnostic.ts'
 import type { Config } from './model/options.ts'
+import { relativePath } from './model/paths.ts'
 
 /** Tells whether a source lies within the paths that a narrowed run was given. */
 export function sourceScope(config: Config, read: ReadonlySet<string>): (file: string) => boolean {
   if (!config.narrowed.sources) return () => true
-  const relative = (glob: string) =>
-    path.relative(config.root, path.resolve(config.root, glob)).replaceAll(path.sep, '/') || '**'
+  const relative = (glob: string) => relativePath(config.root, glob) || '**'
   const isIncluded = matchTrees((config.include ?? ['.']).map(relative))
   const isExcluded = matchTrees(config.exclude.map(relative))
   return (file) => read.has(file) || (isIncluded(file) && !isExcluded(file))

@@ -6,7 +6,13 @@ import { KIND_FOLDERS } from '../discover/classify.ts'
 import { globBase, matchTrees } from '../discover/globs.ts'
 import { isInside } from '../discover/tree.ts'
 import type { Config } from '../model/options.ts'
-import { foldersAbove, MANIFESTS, PACKAGE_PARENT_FOLDERS, PLUGIN_MANIFEST } from '../model/paths.ts'
+import {
+  foldersAbove,
+  MANIFESTS,
+  PACKAGE_PARENT_FOLDERS,
+  PLUGIN_MANIFEST,
+  relativePath,
+} from '../model/paths.ts'
 
 /** All paths are absolute. */
 export interface WatchRules {
@@ -42,7 +48,7 @@ const SCRATCH_FILE = /(?:~|\.sw[a-px]|\.agentmill-tmp|\/4913|\/\.#[^/]*|\/\.DS_S
 export function watchRules(result: Compilation, context: WatchContext): WatchRules {
   const { root, config } = result
   const absolute = (file: string) => path.resolve(root, file)
-  const relative = (file: string) => path.relative(root, file).replaceAll(path.sep, '/')
+  const relative = (file: string) => relativePath(root, file)
   const { folders, files } = config ? searchedPlaces(config, relative) : { folders: [], files: [] }
   const trees = new Set([
     ...result.watch,

@@ -1,6 +1,6 @@
 // The tasks, templates and checklists that an AIOX file names.
 import { posix } from 'node:path'
-import { isData, unique, type Data } from '../../model/data.ts'
+import { dataOf, unique, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import { parentOf } from '../../model/paths.ts'
 import type { Attachment, Source } from '../../model/source.ts'
@@ -34,7 +34,7 @@ function listed(core: string, lists: Data): Attachment[] {
 export function withDependencies(source: Source, lists: unknown): Source {
   const { path, text }: Document = source.document
   const core = coreFolder(path)
-  const attachments = listed(core, isData(lists) ? lists : {})
+  const attachments = listed(core, dataOf(lists))
   return {
     ...source,
     attachments,

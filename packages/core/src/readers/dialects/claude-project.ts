@@ -1,5 +1,5 @@
 // A CLAUDE.md that the user named, with the settings beside it, as one agent.
-import { defined, filled, isData, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Agent, Connection } from '../../model/extension.ts'
 import { childOf, parentOf } from '../../model/paths.ts'
@@ -41,7 +41,7 @@ function readSettings(file: Document, agent: Agent, problems: string[]): Partial
     if (!Array.isArray(rule) || rule.length > 0) unread[`permissions.${key}`] = rule
   }
   const servers = Object.entries(mcpServers).map(([name, data]): [string, Connection] => {
-    const entry = { ...block, data: isData(data) ? data : {}, locate: () => undefined }
+    const entry = { ...block, data: dataOf(data), locate: () => undefined }
     const { values, rest, header } = readFields({ ...file, block: entry }, CONNECTION)
     const connection = connectionOf(values, header, firstLine(file))
     problems.push(...header.faults.map(({ message }) => `Server "${name}": ${message}`))

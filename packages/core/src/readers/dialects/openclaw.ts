@@ -1,4 +1,4 @@
-import { defined, filled, isData, textOf, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, textOf, type Data } from '../../model/data.ts'
 import type { IrConstraints, IrInstallStep } from '../../model/ir.ts'
 import { valueAt } from '../../model/spelling.ts'
 import { define, isMarkdown, peek } from '../definition.ts'
@@ -50,7 +50,7 @@ export const openclaw: Reader = {
     const fields = readFields(document, SKILL)
     const { os, metadata: written = {}, ...values } = fields.values
     const { openclaw: original, ...metadata } = written
-    const own = isData(original) ? original : {}
+    const own = dataOf(original)
     const requires = isData(own.requires) ? own.requires : {}
     const systems = (value.someOf(own.os) ?? os)?.flatMap(
       (name) => SYSTEMS.get(name.toLowerCase()) ?? [],

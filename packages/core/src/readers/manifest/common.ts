@@ -1,5 +1,5 @@
 // The fields that manifests of every type share.
-import { defined, isData } from '../../model/data.ts'
+import { dataOf, defined } from '../../model/data.ts'
 import type { Deployment } from '../../model/extension.ts'
 import type { Spelling } from '../../model/spelling.ts'
 import { canonicalTarget } from '../../model/target-ids.ts'
@@ -29,7 +29,7 @@ export const SHARED_KEYS: Spelling = [
 function readDeployment({ take }: Draft): Deployment {
   const field = (key: string) => take(['deployment', key])
   const overrides = field('pathOverrides')
-  const byTarget = Object.entries(isData(overrides) ? overrides : {}).map(
+  const byTarget = Object.entries(dataOf(overrides)).map(
     ([target, path]) => [canonicalTarget(target), String(path)] as const,
   )
   return defined({
