@@ -6,8 +6,9 @@ import { applyEdits, parseDocument } from '../packages/core/src/document/index.t
 import { CHECKS, migrateAiox, openForLint, TARGET_IDS } from '../packages/core/src/index.ts'
 import { compile } from '../packages/core/src/public.ts'
 import { fixAll, fixOnce } from './support/checks.ts'
+import { compileFor } from './support/compile.ts'
 import { mutantOf, ORIGINALS, runs } from './support/mutants.ts'
-import { makeProject, writeFiles } from './support/project.ts'
+import { makeProject, markdown, writeFiles } from './support/project.ts'
 
 const mutant = mutantOf(ORIGINALS)
 const editsOf = ({ fix, suggestions = [] }) =>
@@ -151,4 +152,25 @@ test('a build for every target ends with artifacts or diagnostics, placed inside
     ),
     runs(300),
   )
+})
+
+test.each([
+  [
+    'agents/a.yaml',
+    'ir_version: "1.0"\nname: aa\ndescription: Digs.\nconstraints:\ntriggers: [dig]',
+  ],
+  [
+    'agents/a.yaml',
+    'ir_version: "1.0"\nname: aa\ndescription: Digs.\nconstraints: { guardrails: }',
+  ],
+  ['agents/a.md', markdown('description: Digs.\nconstraints:\n  topic_restrictions:')],
+])('a key with no value is as good as absent (%#)', async (file, text) => {
+  const { paths } = await compileFor('claude', { [file]: text })
+  expect(paths).toHaveLength(1)
+})
+
+test('an input whose type is no text gets a diagnostic', async () => {
+  const text = markdown('description: Digs.\ntriggers: [dig]\ninputs: [{ name: bed, type: 7 }]')
+  const { withCode } = await compileFor('claude', { 'behaviors/a/BEHAVIOR.md': text })
+  expect(withCode('valid-schema')).toMatchObject([{ severity: 'error', line: 4 }])
 })

@@ -66,6 +66,11 @@ export function unlessEmpty<T extends object>(object: T): T | undefined {
   return filled(defined(object))
 }
 
+/** A copy without the keys that were written with no value. */
+export function withoutNulls(data: Data): Data {
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null))
+}
+
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }

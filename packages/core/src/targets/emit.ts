@@ -121,9 +121,24 @@ export function emitAll(trees: Tree[], extensions: Extension[], into: Emitted) {
   }
 }
 
+/** A settings file is read again for each entry that is merged into it. */
+const MAX_SETTINGS = 200
+
+function reportTooManySettings(job: Job) {
+  if (job.pieces.filter((piece) => 'entry' in piece).length <= MAX_SETTINGS) return
+  report(job, {
+    code: 'target-limits',
+    field: [],
+    topic: 'too many settings',
+    message: `This adds more than ${MAX_SETTINGS} hooks, servers or other entries to a client's settings. Split it, or join its hooks in one script.`,
+    severity: 'error',
+  })
+}
+
 /** A job with an error contributes no files: the client would reject them. */
 export function finishJob(job: Job, into: Emitted) {
   reportLeftovers(job)
+  reportTooManySettings(job)
   append(into.diagnostics, job.diagnostics)
   if (hasErrors(job.diagnostics)) return
   for (const piece of job.pieces) into.pieces.push(piece)

@@ -1,5 +1,5 @@
 // An IR document, in JSON or YAML: anyone's, or ours with the rest of the model inside.
-import { dataOf, defined, filled, isData, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, withoutNulls, type Data } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import type { Extension, Instructed, Restored } from '../../model/extension.ts'
 import { digestOf, IR_PLACES, OUR_EXTENSION, unpackAssets } from '../../model/ir-fields.ts'
@@ -35,10 +35,25 @@ function faultIn({ digest, ...ours }: Data): string | undefined {
 
 /** Nothing in the IR says what kind a document is, so its folder does. */
 function foreign({ path }: Document, data: Data, others: Data): Data {
-  const fields = irFields(data)
+  const { constraints, triggers, ...fields } = withoutNulls(irFields(data))
+  // The schema shares these shapes with frontmatter, where a trigger may be a phrase.
+  const starts: unknown[] = Array.isArray(triggers) ? triggers : []
+  const shaped = {
+    constraints: constraints && withoutNulls(dataOf(constraints)),
+    triggers: filled(starts.filter(isData)),
+    triggerPhrases: filled(starts.filter((trigger) => typeof trigger === 'string')),
+  }
   const kind = { skills: 'skill', commands: 'command' }[nameOf(parentOf(path))] ?? 'agent'
   const id = toKebabCase(String(fields.id))
-  return { body: '', ...fields, kind, id, platform: 'generic', platformExtensions: filled(others) }
+  return {
+    body: '',
+    ...fields,
+    ...shaped,
+    kind,
+    id,
+    platform: 'generic',
+    platformExtensions: filled(others),
+  }
 }
 
 function restoredFields(data: Data, ours: Data, others: Data): Data {

@@ -10,7 +10,7 @@ const TYPES = ['string', 'number', 'boolean', 'enum', 'path']
 export function readInputs(written: Data[], fault: Fault): BehaviorInput[] {
   const names = new Map<string, string>()
   return written.flatMap((raw, index) => {
-    if (typeof raw.name !== 'string') return []
+    if (typeof raw.name !== 'string' || typeof (raw.type ?? '') !== 'string') return []
     const values = strings(raw.values)
     const input = defined({
       name: raw.name,

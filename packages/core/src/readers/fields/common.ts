@@ -1,4 +1,4 @@
-import { isData, type Data } from '../../model/data.ts'
+import { isData, withoutNulls, type Data } from '../../model/data.ts'
 import type { IrConstraints, IrInstallStep, IrKnowledge, IrTrigger } from '../../model/ir.ts'
 import { parameters } from './parameters.ts'
 import { overrides, platforms } from './platforms.ts'
@@ -23,6 +23,11 @@ const triggers: value.ValueType<(string | IrTrigger)[]> = {
   strict: true,
 }
 
+const constraints: value.ValueType<IrConstraints> = {
+  ...value.shape<IrConstraints>(),
+  read: (raw) => (isData(raw) ? withoutNulls(raw) : undefined),
+}
+
 /** What frontmatter takes for every kind, in every dialect. */
 export const COMMON = {
   name: { type: value.text },
@@ -44,7 +49,7 @@ export const COMMON = {
   triggers: { type: triggers },
   triggerPhrases: { type: value.sentences },
   knowledge: { type: value.shapes<IrKnowledge>() },
-  constraints: { type: value.shape<IrConstraints>() },
+  constraints: { type: constraints },
   install: { type: value.shapes<IrInstallStep>() },
 } satisfies Table
 
