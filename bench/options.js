@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 
-export const SCENARIOS = ['cold', 'unchanged', 'watch', 'lint']
+const SCENARIOS = ['cold', 'unchanged', 'watch', 'lint']
 
 export const USAGE = `npm run bench -- [folder] [flags]
 

@@ -12,7 +12,7 @@ const NAMES = {
   rulesOffNamed: 'our preset, rules off',
 }
 
-export function median(values) {
+function median(values) {
   const sorted = values.toSorted((a, b) => a - b)
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
 }

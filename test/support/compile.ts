@@ -5,7 +5,7 @@ import { compile } from '../../packages/core/src/public.ts'
 import { makeProject } from './project.ts'
 
 /** Splits an emitted file with readers that are not ours. */
-export function parseEmitted(path, text) {
+function parseEmitted(path, text) {
   if (path.endsWith('.toml')) return { data: parseToml(text), body: '' }
   if (path.endsWith('.json')) return { data: JSON.parse(text), body: '' }
   const { data, content } = matter(text, { engines: { yaml: (yaml) => parseYaml(yaml) } })

@@ -76,7 +76,7 @@ export async function built(sources, options) {
 }
 
 /** As YAML 1.2, which two readers of YAML 1.1 must agree with. */
-export function readYaml(text) {
+function readYaml(text) {
   const data = parseYaml(text)
   expect(written(matter.engines.yaml.parse(text))).toBe(written(data))
   // To YAML 1.1, these end a line.

@@ -2,7 +2,7 @@ import type { Position } from './diagnostic.ts'
 import type { Extension } from './extension.ts'
 import type { Source } from './source.ts'
 
-export interface CompositionProblem {
+interface CompositionProblem {
   severity: 'error' | 'warning'
   message: string
   /** The file that holds the directive: the source, or a fragment. */

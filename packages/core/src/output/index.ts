@@ -1,5 +1,5 @@
 export { toArtifacts } from './artifacts.ts'
-export type { Change, Job, Plan } from './job.ts'
+export type { Change, Job } from './job.ts'
 export { planOutput } from './plan.ts'
 export { writeOutput } from './write.ts'
 export { recordedOutput } from './recorded.ts'

@@ -5,7 +5,7 @@ import { overrides, platforms } from './platforms.ts'
 import type { Table } from './table.ts'
 import * as value from './values.ts'
 
-export const author: value.ValueType<string | Data> = {
+const author: value.ValueType<string | Data> = {
   expected: 'a name, or a mapping with a "name"',
   read: (raw, typed) =>
     isData(raw) && typeof raw.name === 'string' ? raw : value.text.read(raw, typed),

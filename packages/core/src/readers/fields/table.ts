@@ -4,7 +4,7 @@ import { firstLine, type Header } from '../../model/source.ts'
 import { foldKey, respell, typedPath } from '../../model/spelling.ts'
 import type { ValueType } from './values.ts'
 
-export interface Field<T> {
+interface Field<T> {
   type: ValueType<T>
   /** The standard spelling, where it is not the field's name. */
   key?: string

@@ -11,7 +11,7 @@ import { composePrompt, languageLine } from '../prompt/sections.ts'
 import { paragraphs } from '../syntax/markdown.ts'
 import type { CloudAgent } from './platform.ts'
 
-export { OVERFLOW_FILE, OVERFLOW_POINTER }
+export { OVERFLOW_FILE }
 
 const GUARD_HEADING = /^#+ .*\b(?:guardrails?|safety|boundaries|restrictions)\b/i
 
