@@ -17,7 +17,7 @@ export interface Run {
   isInPlace: boolean
 }
 
-interface Problem<B> {
+export interface Problem<B> {
   severity: 'error' | 'warning'
   message: string
   body: B
