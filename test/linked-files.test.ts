@@ -239,3 +239,18 @@ test('settings behind a link out of the project are an error, since they may for
   expect(output).toEqual({})
   expect(problems).toEqual([expect.stringMatching(/^.claude\/settings.json .*outside the project/)])
 })
+
+test('a script with Windows line ends is copied as it is, with a warning', async () => {
+  const script = '#!/bin/sh\r\necho hi\r\n'
+  const { output, problems } = await build(
+    projectWith({
+      'skills/s/SKILL.md': SKILL,
+      'skills/s/run.sh': script,
+      'skills/s/unix.sh': '#!/bin/sh\necho "\r\n"\n',
+      'skills/s/notes.md': '# Notes\r\n',
+    }),
+    { targets: ['claude'] },
+  )
+  expect(output['dist-agents/claude/.claude/skills/s/run.sh']).toBe(script)
+  expect(problems).toEqual([expect.stringMatching(/^skills\/s\/run\.sh .*Windows line ends/)])
+})

@@ -56,8 +56,14 @@ describe.runIf(process.platform !== 'win32')('a shell', () => {
           { targets: ['claude', 'codex'], install: true },
         )
         const run = withStubs(root, ['server'], SERVER)
+        // With CDPATH, a plain `cd` prints into the protocol.
         const start = ({ command, args, env, cwd = '' }) =>
-          JSON.parse(run(command, args, { env: { ...env, SET: value }, cwd: path.join(root, cwd) }))
+          JSON.parse(
+            run(command, args, {
+              env: { ...env, SET: value, CDPATH: root },
+              cwd: path.join(root, cwd),
+            }),
+          )
         const { moved } = read('.json', files['.mcp.json']).mcpServers
         expect(start(moved)).toEqual([folder, args, value])
         const { expanded } = read('.toml', files['.codex/config.toml']).mcp_servers

@@ -17,6 +17,14 @@ const REASONS = {
   outside: 'this leads outside the project. Put a copy here if it should be shipped.',
 }
 
+const CRLF_SCRIPT =
+  'This script has Windows line ends, so Linux and macOS cannot start it. Save it with LF.'
+
+/** The system takes the CR for a part of the interpreter's name. */
+function hasCrlfShebang(content: Buffer): boolean {
+  return content[0] === 0x23 && /^#![^\n]*\r\n/.test(content.toString('latin1', 0, 256))
+}
+
 /** The files that travel with a definition: those in its `home` folder, and those that it names. */
 export function readAssets(
   tree: Tree,
@@ -45,8 +53,17 @@ export function readAssets(
     try {
       const content = tree.readWhole(source)
       const asset = { path, content, executable: tree.isExecutable(source) }
+      if (except?.(asset)) return
       // Two names that differ only in the form of their accents are one file on macOS.
-      if (!except?.(asset)) files.set(path.normalize(), asset)
+      files.set(path.normalize(), asset)
+      if (hasCrlfShebang(content)) {
+        diagnostics.push({
+          severity: 'warning',
+          code: 'crlf-script',
+          message: CRLF_SCRIPT,
+          path: source,
+        })
+      }
     } catch (error) {
       diagnostics.push(unreadable(source, error))
     }

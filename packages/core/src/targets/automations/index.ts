@@ -52,7 +52,7 @@ export function addCronScript(
 ) {
   const path = `${INERT}/${name}.sh`
   const line = `${cron} sh /path/to/project/${path}`
-  const commands = ['cd "$(dirname "$0")/../.."', `exec ${shellLine(words)} "$@"`]
+  const commands = ['CDPATH= cd "$(dirname "$0")/../.."', `exec ${shellLine(words)} "$@"`]
   addScript(job, field, path, shellScript(`For "crontab -e": ${line}`, commands))
   const message = `This schedule is off. To turn it on, add "${line}" with "crontab -e".`
   sayHowToStart(job, field, 'schedules not turned on', message)

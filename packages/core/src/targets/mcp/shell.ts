@@ -32,7 +32,7 @@ export function changingFolder({
   return {
     ...rest,
     command: 'sh',
-    args: ['-c', 'cd "$0" && exec "$@"', folder, ...throughEnv(odd), command, ...args],
+    args: ['-c', 'CDPATH= cd "$0" && exec "$@"', folder, ...throughEnv(odd), command, ...args],
     env: Object.fromEntries(variables.filter(([key]) => isShellName(key))),
   }
 }
