@@ -164,7 +164,8 @@ test.each([
     'ir_version: "1.0"\nname: aa\ndescription: Digs.\nconstraints: { guardrails: }',
   ],
   ['agents/a.md', markdown('description: Digs.\nconstraints:\n  topic_restrictions:')],
-])('a key with no value is as good as absent (%#)', async (file, text) => {
+  ['agents/a.md', markdown('description: Digs.\ninstall: [{ kind: constructor, package: hose }]')],
+])('an odd value that the schema lets pass is built (%#)', async (file, text) => {
   const { paths } = await compileFor('claude', { [file]: text })
   expect(paths).toHaveLength(1)
 })

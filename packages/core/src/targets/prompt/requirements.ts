@@ -19,7 +19,7 @@ function installCommand(step: IrInstallStep): string | undefined {
     pip: `pip install ${name}`,
     cargo: `cargo install ${name}`,
   }
-  return commands[step.kind]
+  return Object.hasOwn(commands, step.kind) ? commands[step.kind] : undefined
 }
 
 export function installLines(steps: IrInstallStep[] = []): string[] {
