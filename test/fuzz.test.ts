@@ -164,7 +164,10 @@ test.each([
     'ir_version: "1.0"\nname: aa\ndescription: Digs.\nconstraints: { guardrails: }',
   ],
   ['agents/a.md', markdown('description: Digs.\nconstraints:\n  topic_restrictions:')],
-  ['agents/a.md', markdown('description: Digs.\ninstall: [{ kind: constructor, package: hose }]')],
+  [
+    'agents/a.md',
+    markdown('description: Digs.\ninstall: [{ id: a, kind: constructor, package: b }]'),
+  ],
 ])('an odd value that the schema lets pass is built (%#)', async (file, text) => {
   const { paths } = await compileFor('claude', { [file]: text })
   expect(paths).toHaveLength(1)
