@@ -134,3 +134,20 @@ test('the docs cover every command and flag in --help', () => {
       expect(docs).toContain(flag)
   }
 })
+
+test('allowWarnings lets the named warnings pass --fail-on-warning, and no others', () => {
+  const files = {
+    'agentmill.config.json': { failOnWarning: true, allowWarnings: ['widened-access'] },
+    'agents/qa.md': markdown('description: Reads.\ntools: Read'),
+  }
+  const root = makeProject(files)
+  expect(runCli(root, 'build')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('widened-access'),
+  })
+  expect(runCli(root, 'validate').status).toBe(0)
+
+  const withModel = { ...files, 'agents/aide.md': markdown('description: Helps.\nmodel: opus') }
+  expect(runCli(makeProject(withModel), 'build').status).toBe(1)
+  expect(runCli(makeProject(withModel), 'validate').status).toBe(1)
+})

@@ -79,7 +79,7 @@ describe('the package', () => {
 
   test('options', () => {
     const options = `root include exclude kinds packages targets outDir models define limits overflow
-      marketplace aliases failOnWarning skipInvalid automations install force check`
+      marketplace aliases failOnWarning allowWarnings skipInvalid automations install force check`
     const schema = require('agentmill/schemas/config.schema.json')
     expectNames(Object.keys(schema.properties), `$schema ${options}`)
     expectNames(
@@ -161,6 +161,7 @@ test('commands and flags', () => {
   const FLAGS = {
     build: `root= exclude=… target=… package=… out-dir= define=… overflow= fail-on-warning
       skip-invalid install force check watch report= json verbose`,
+    clean: 'root= out-dir= force dry-run',
     validate: 'root= all type= strict diff json verbose',
     list: 'root= json',
     init: 'root= target=… install',
@@ -327,6 +328,15 @@ describe('diagnostic codes, other than the names of rules', () => {
     ['unsafe-path', {}, { targets: [writing('../out.txt')] }],
     ['invalid-manifest', { '.agentmill/manifest.json': { version: 2 } }],
     ['out-of-date', {}, { check: true }],
+    ['no-sources', {}, { exclude: ['agents/**'] }],
+    ['missing-path', {}, { include: ['agents', 'gone'] }],
+    ['unmatched-pattern', {}, { include: ['agents', 'gone/*.md'] }],
+    ['unreadable-file', { 'agents/long.md': 'x'.repeat(2_000_001) }],
+    ['not-a-definition', { 'agents/README.md': '# Our agents\n' }],
+    ['skipped-file', { 'agents/aide.md.txt': QA['agents/qa.md'] }],
+    ['secret-file', Object.fromEntries([skill('s'), ['skills/s/.env', 'A=1\n']])],
+    ['crlf-script', Object.fromEntries([skill('s'), ['skills/s/run.sh', '#!/bin/sh\r\n']])],
+    ['backup', { [OUTPUT]: 'Mine.' }, { force: true }],
   ])('%s', async ([code, files, options]) => {
     const root = makeProject({ ...QA, ...files })
     const { diagnostics } = await build({ root, install: true, targets: ['claude'], ...options })

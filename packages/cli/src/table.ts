@@ -30,6 +30,13 @@ export const BUILD_FLAGS = {
   verbose: { summary: 'List every warning and notice instead of grouping repeats' },
 } as const satisfies Record<string, Flag>
 
+export const CLEAN_FLAGS = {
+  root: BUILD_FLAGS.root,
+  'out-dir': { value: 'folder', summary: 'Where the bundles are (default: dist-agents)' },
+  force: { summary: 'Also remove output that was edited by hand, keeping a backup' },
+  'dry-run': { summary: 'List what would go, and change nothing' },
+} as const satisfies Record<string, Flag>
+
 export const INIT_FLAGS = {
   root: BUILD_FLAGS.root,
   target: BUILD_FLAGS.target,
@@ -81,6 +88,12 @@ export const COMMANDS: Record<string, Command> = {
     usage: '[paths]',
     flags: BUILD_FLAGS,
     load: () => import('./commands/build.ts'),
+  },
+  clean: {
+    summary: 'Remove all that builds wrote, installed or bundled',
+    usage: '',
+    flags: CLEAN_FLAGS,
+    load: () => import('./commands/clean.ts'),
   },
   validate: {
     summary: 'Check the sources, or AIOX agents and tasks, and write nothing',

@@ -1,7 +1,7 @@
 import type { Cache } from './model/cache.ts'
 import { prepare, type Compilation } from './compile.ts'
 import { checkFreshness, type Freshness } from './freshness.ts'
-import { hasErrors, type Diagnostic } from './model/diagnostic.ts'
+import { failingWarnings, hasErrors, type Diagnostic } from './model/diagnostic.ts'
 import type { Options } from './model/options.ts'
 import { planOutput, writeOutput, type Change } from './output/index.ts'
 import { noteUnchanged } from './unchanged.ts'
@@ -18,8 +18,7 @@ export async function write(compilation: Compilation): Promise<BuildResult> {
   const untouched = { ...compilation, changes: [], diffs: [] }
   if (failed || !config) return untouched
   const isFailure = (diagnostics: Diagnostic[]) =>
-    hasErrors(diagnostics) ||
-    (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
+    hasErrors(diagnostics) || failingWarnings(diagnostics, config).length > 0
   const finish = ({ diagnostics = [], ...rest }: Partial<BuildResult>) => ({
     ...untouched,
     ...rest,
@@ -31,9 +30,8 @@ export async function write(compilation: Compilation): Promise<BuildResult> {
   if (config.check) return finish(checkFreshness(jobs))
   if (config.failOnWarning) {
     // A failed build writes nothing, so its warnings have to be known beforehand.
-    const warnings = jobs
-      .flatMap((job) => planOutput(job).diagnostics)
-      .filter(({ severity }) => severity === 'warning')
+    const planned = jobs.flatMap((job) => planOutput(job).diagnostics)
+    const warnings = failingWarnings(planned, config)
     if (warnings.length > 0) return finish({ diagnostics: warnings })
   }
   const result = finish(await writeOutput(jobs))

@@ -7,7 +7,7 @@ import { loadProject } from './load/index.ts'
 import type { Output, Provenance } from './model/artifact.ts'
 import { renew, type Cache } from './model/cache.ts'
 import { compareText } from './model/data.ts'
-import type { Diagnostic, SourceSummary } from './model/diagnostic.ts'
+import { failingWarnings, type Diagnostic, type SourceSummary } from './model/diagnostic.ts'
 import type { Project } from './model/extension.ts'
 import type { Config, Options } from './model/options.ts'
 import { listingOf, type Job, type Start } from './output/index.ts'
@@ -91,9 +91,7 @@ export function prepare(options: Options = {}, run: Run & { cache?: Cache } = {}
   const read = new Set(sources.map(({ path }) => path))
   const errors = diagnostics.filter(({ severity }) => severity === 'error')
   const skipped = config.skipInvalid ? errors.filter(({ path = '' }) => read.has(path)) : []
-  const failed =
-    errors.length > skipped.length ||
-    (config.failOnWarning && diagnostics.some(({ severity }) => severity === 'warning'))
+  const failed = errors.length > skipped.length || failingWarnings(diagnostics, config).length > 0
 
   const isInPaths = sourceScope(config, read)
   const hasSource = (path: string) =>

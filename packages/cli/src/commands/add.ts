@@ -4,13 +4,13 @@ import {
   didYouMean,
   formatDiagnostics,
   isKebabCase,
-  KINDS,
   PACKAGE_PARENT_FOLDERS,
   prepare,
   toKebabCase,
 } from '../../../core/src/index.ts'
 import type { Input } from '../command.ts'
 import { EXIT, failed, misused } from '../exit.ts'
+import { kindNamed, THE_KINDS, unknownKind } from '../kinds.ts'
 import { createFiles, isTaken, reportingDiskErrors } from '../scaffolds/disk.ts'
 import { SCAFFOLDS } from '../scaffolds/index.ts'
 import type { ADD_FLAGS } from '../table.ts'
@@ -26,13 +26,9 @@ export function run(input: AddInput): number {
 
 function add({ flags, positionals }: AddInput): number {
   const [word = '', id = ''] = positionals
-  const kinds = `The kinds are ${KINDS.join(', ')}.`
-  if (positionals.length !== 2) return misused(`Usage: agentmill add <kind> <id>. ${kinds}`)
-  const kind = KINDS.find((each) => each === word)
-  if (!kind) {
-    const hint = didYouMean(word === 'mcp' ? 'mcp-server' : word, KINDS)
-    return misused(`Unknown kind "${word}".${hint} ${kinds}`)
-  }
+  if (positionals.length !== 2) return misused(`Usage: agentmill add <kind> <id>. ${THE_KINDS}`)
+  const kind = kindNamed(word)
+  if (!kind) return misused(unknownKind(word))
   const problem = idProblem(id) ?? descriptionProblem(flags.description)
   if (problem) return misused(problem)
   if (flags.package && (kind === 'framework' || kind === 'addon')) {

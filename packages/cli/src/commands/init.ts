@@ -112,7 +112,7 @@ function nextSteps(folder: string): string {
   return [
     'Next:',
     ...(missing.length > 0 ? [`npm install --save-dev ${missing.join(' ')}`] : []),
-    'npx agentmill add agent reviewer',
+    'npx agentmill add agent <id>',
     'npx vite build    # or: npx agentmill build',
     'npx eslint --fix',
   ].join('\n  ')

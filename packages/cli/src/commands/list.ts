@@ -1,14 +1,10 @@
 import { didYouMean, formatDiagnostics, KINDS, listSources } from '../../../core/src/index.ts'
-import type { Diagnostic, Kind, Listed } from '../../../core/src/index.ts'
+import type { Diagnostic, Listed } from '../../../core/src/index.ts'
 import type { Input } from '../command.ts'
 import { EXIT } from '../exit.ts'
+import { kindNamed, unknownKind } from '../kinds.ts'
 import { print, printJson, printProblem } from '../print.ts'
 import type { LIST_FLAGS } from '../table.ts'
-
-const KIND_NAMES = new Map<string, Kind>([
-  ...KINDS.flatMap((kind) => [[kind, kind] as const, [`${kind}s`, kind] as const]),
-  ['mcp', 'mcp-server'],
-])
 
 export function run({ flags, positionals }: Input<typeof LIST_FLAGS>): number {
   const fail = (status: number, code: string, message: string) => {
@@ -18,12 +14,9 @@ export function run({ flags, positionals }: Input<typeof LIST_FLAGS>): number {
   }
   const misuse = (message: string) => fail(EXIT.badUsage, 'invalid-option', message)
   const [word, id, extra] = positionals
-  const kind = word === undefined ? undefined : KIND_NAMES.get(word.toLowerCase())
+  const kind = word === undefined ? undefined : kindNamed(word)
   if (extra !== undefined) return misuse(`Unexpected "${extra}". Give a kind and at most one id.`)
-  if (word !== undefined && !kind) {
-    const hint = didYouMean(word, KIND_NAMES.keys()) || ` The kinds are ${KINDS.join(', ')}.`
-    return misuse(`Unknown kind "${word}".${hint}`)
-  }
+  if (word !== undefined && !kind) return misuse(unknownKind(word))
 
   const { root, sources: all, diagnostics: found } = listSources({ root: flags.root })
   const ofKind = (all ?? []).filter((source) => !kind || source.kind === kind)

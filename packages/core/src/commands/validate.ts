@@ -4,7 +4,7 @@ import { relativePath } from '../model/paths.ts'
 import { noAioxFiles, selectAioxFiles, type AioxRequest, type AioxSelection } from './aiox-files.ts'
 import { byPlace, prepare, type Compilation } from '../compile.ts'
 import { compareText, defined } from '../model/data.ts'
-import { hasErrors } from '../model/diagnostic.ts'
+import { failingWarnings, hasErrors } from '../model/diagnostic.ts'
 import type { Validation, Verdict } from '../model/verdict.ts'
 import { checkAioxFile, sectionsOf, versionOf } from './validate-aiox.ts'
 
@@ -50,12 +50,12 @@ export function validate(request: ValidateRequest): Validation {
   }
 
   if (verdicts.size === 0 && !hasErrors(diagnostics)) diagnostics.push(noAioxFiles(root, request))
-  const hasWarnings = diagnostics.some(({ severity }) => severity === 'warning')
+  const warnings = built?.config ? failingWarnings(diagnostics, built.config) : []
   return {
     root,
     verdicts: [...verdicts.values()].sort((a, b) => compareText(a.path, b.path)),
     diagnostics,
-    failed: hasErrors(diagnostics) || (hasWarnings && built?.config?.failOnWarning === true),
+    failed: hasErrors(diagnostics) || warnings.length > 0,
   }
 }
 

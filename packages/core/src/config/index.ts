@@ -6,6 +6,7 @@ import type { Config, Options } from '../model/options.ts'
 import { relativePath } from '../model/paths.ts'
 import { canonicalTarget, type TargetId } from '../model/target-ids.ts'
 import { withLf } from '../model/text.ts'
+import { inTierCase } from '../model/tiers.ts'
 import { splitCustomTargets } from './custom-targets.ts'
 import { readConfigFile } from './file.ts'
 import { outDirProblem, rootProblem } from './folders.ts'
@@ -40,6 +41,7 @@ const DEFAULTS = {
   marketplace: {},
   aliases: false,
   failOnWarning: false,
+  allowWarnings: [],
   skipInvalid: false,
   automations: false,
   install: false,
@@ -148,7 +150,8 @@ function byCanonicalTarget(models: Config['models']): Config['models'] {
   const result: Config['models'] = {}
   for (const [name, tiers] of Object.entries(models)) {
     const target = canonicalTarget(name)
-    result[target] = { ...result[target], ...tiers }
+    const ids = Object.entries(tiers).map(([tier, id]) => [inTierCase(tier), id] as const)
+    result[target] = { ...result[target], ...Object.fromEntries(ids) }
   }
   return result
 }

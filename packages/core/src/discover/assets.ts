@@ -15,6 +15,7 @@ const REASONS = {
   secret:
     'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".',
   outside: 'this leads outside the project. Put a copy here if it should be shipped.',
+  above: 'it lies outside the folder of the source that names it.',
 }
 
 const CRLF_SCRIPT =
@@ -35,17 +36,18 @@ export function readAssets(
   const files = new Map<string, Asset>()
   const diagnostics: Diagnostic[] = []
 
-  const leaveOut = (path: string, reason: string) => {
-    const message = `Left out of the output: ${reason}`
-    diagnostics.push({ severity: 'warning', code: 'skipped-file', message, path })
+  const leaveOut = (path: string, reason: keyof typeof REASONS) => {
+    const message = `Left out of the output: ${REASONS[reason]}`
+    const code = reason === 'secret' ? 'secret-file' : 'skipped-file'
+    diagnostics.push({ severity: 'warning', code, message, path })
     return false
   }
   const accept = (entry: Entry, mayLeadAway = entry.link !== undefined) => {
     if (entry.path === definition || CLUTTER.test(entry.name)) return false
-    if (entry.type === 'broken-link') return leaveOut(entry.path, REASONS.broken)
+    if (entry.type === 'broken-link') return leaveOut(entry.path, 'broken')
     const barred =
       (mayLeadAway || holdsSecrets(entry.path)) && barrier(tree, entry.path, definition)
-    if (barred) return leaveOut(entry.path, REASONS[barred])
+    if (barred) return leaveOut(entry.path, barred)
     // A nested skill keeps its own files.
     return entry.type !== 'folder' || !tree.list(entry.path).some(({ name }) => isSkillFile(name))
   }
@@ -78,8 +80,7 @@ export function readAssets(
   for (const { paths, as, except } of attachments) {
     const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
     if (!entry || files.has(as.normalize())) continue
-    if (/(?:^|\/)\.\.(?:\/|$)/.test(as))
-      leaveOut(entry.path, 'it lies outside the folder of the source that names it.')
+    if (/(?:^|\/)\.\.(?:\/|$)/.test(as)) leaveOut(entry.path, 'above')
     else if (!accept(entry, true)) continue
     else if (entry.type === 'folder') addFolder(entry.path, as, except)
     else add(entry.path, as)

@@ -86,7 +86,7 @@ describe('discovery', () => {
       ['agents/helper.md', false],
       ['run.sh', true],
     ])
-    expect(found).toEqual(Array(2).fill('warning skipped-file'))
+    expect(found).toEqual(['warning secret-file', 'warning skipped-file'])
     expect(loadFrom(root, { include: ['skills/s/run.sh'] }).ids).toEqual(['s'])
   })
 })

@@ -25,6 +25,16 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === 'error')
 }
 
+export function failingWarnings(
+  diagnostics: readonly Diagnostic[],
+  { failOnWarning, allowWarnings }: { failOnWarning: boolean; allowWarnings: string[] },
+): Diagnostic[] {
+  return diagnostics.filter(
+    ({ severity, code }) =>
+      failOnWarning && severity === 'warning' && !allowWarnings.includes(code),
+  )
+}
+
 /** A source as `build --json` lists it. */
 export interface SourceSummary {
   path: string

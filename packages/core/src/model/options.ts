@@ -31,6 +31,8 @@ export interface Options {
   aliases?: boolean
   /** Let warnings fail the build. Default: `false`. */
   failOnWarning?: boolean
+  /** Codes of warnings that `failOnWarning` lets pass: `['widened-access']`. They are still shown. */
+  allowWarnings?: string[]
   /** Report a broken source, keep its last output and build the rest. Default: `false`. */
   skipInvalid?: boolean
   /** Write workflows to `.github/workflows/`, where they run. Default: `false`. */
@@ -63,6 +65,7 @@ export interface Config {
   marketplace: NonNullable<Options['marketplace']>
   aliases: boolean
   failOnWarning: boolean
+  allowWarnings: string[]
   skipInvalid: boolean
   automations: boolean
   install: boolean

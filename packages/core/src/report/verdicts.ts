@@ -1,6 +1,6 @@
 import { defined, groupBy, unique } from '../model/data.ts'
 import type { Diagnostic, Severity } from '../model/diagnostic.ts'
-import { KINDS } from '../model/extension.ts'
+import { KINDS, type Kind } from '../model/extension.ts'
 import type { Sections, Validation, Verdict } from '../model/verdict.ts'
 import { printable } from './text.ts'
 
@@ -12,6 +12,9 @@ const COLUMNS: Record<string, (verdict: Verdict) => boolean> = {
   Errors: ({ valid }) => !valid,
 }
 
+const titleOf = (kind: Kind) =>
+  kind === 'mcp-server' ? 'MCP servers' : `${kind[0]!.toUpperCase()}${kind.slice(1)}s`
+
 /** The summary table of the AIOX specification. Every column counts files. */
 export function formatTotals({ verdicts }: Validation): string {
   const row = (title: string, members: Verdict[]) => [
@@ -22,7 +25,7 @@ export function formatTotals({ verdicts }: Validation): string {
   const kinds = KINDS.filter((kind) => byKind.has(kind))
   const rows = [
     ['Type', ...Object.keys(COLUMNS)],
-    ...kinds.map((kind) => row(`${kind[0]!.toUpperCase()}${kind.slice(1)}s`, byKind.get(kind)!)),
+    ...kinds.map((kind) => row(titleOf(kind), byKind.get(kind)!)),
     ...(kinds.length === 1 ? [] : [row('All', verdicts)]),
   ]
   const width = Math.max(...rows.map(([title]) => title!.length))

@@ -1,0 +1,26 @@
+import { clean, count, hasErrors, printable } from '../../../core/src/index.ts'
+import type { Input } from '../command.ts'
+import { EXIT, failureCode, misused } from '../exit.ts'
+import { print, printDiagnostics } from '../print.ts'
+import type { CLEAN_FLAGS } from '../table.ts'
+
+export async function run({ flags, positionals }: Input<typeof CLEAN_FLAGS>): Promise<number> {
+  if (positionals.length > 0) {
+    return misused(`clean takes no arguments. For another folder: --root ${positionals[0]}`)
+  }
+  const dryRun = flags['dry-run']
+  const options = { root: flags.root, outDir: flags['out-dir'], force: flags.force }
+  const { root, diagnostics, changes } = await clean(options, { dryRun })
+  printDiagnostics({ root, diagnostics, sources: [] }, { verbose: true })
+  if (hasErrors(diagnostics)) return failureCode(diagnostics)
+
+  const removed = changes.filter(({ action }) => action === 'remove').length
+  const [gone, shared] = [count(removed, 'file'), count(changes.length - removed, 'shared file')]
+  if (changes.length === 0) print('Nothing to remove.')
+  else if (!dryRun) print(`Removed ${gone}, and the generated parts of ${shared}.`)
+  else {
+    for (const { action, path } of changes) print(`${action} ${printable(path)}`)
+    print(`Would remove ${gone}, and the generated parts of ${shared}. Nothing was changed.`)
+  }
+  return EXIT.ok
+}

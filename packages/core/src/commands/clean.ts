@@ -1,0 +1,34 @@
+// Takes out all that builds wrote. It needs no sources, so it also works once they are gone.
+import { resolveConfig } from '../config/index.ts'
+import { readEarlier } from '../earlier.ts'
+import { jobsFor } from '../jobs.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
+import type { Options } from '../model/options.ts'
+import { planOutput, writeOutput, type Change } from '../output/index.ts'
+
+interface Cleaned {
+  root: string
+  diagnostics: Diagnostic[]
+  changes: Change[]
+}
+
+export async function clean(
+  options: Pick<Options, 'root' | 'outDir' | 'force'>,
+  { dryRun = false } = {},
+): Promise<Cleaned> {
+  const { root, config, diagnostics } = resolveConfig(options)
+  if (!config) return { root, diagnostics, changes: [] }
+
+  const nothing = { outputs: [], definitions: [], isOutside: () => false }
+  const jobs = [true, false].map((install) => {
+    const inMode = { ...config, install }
+    return jobsFor(inMode, readEarlier(inMode), nothing)[0]!
+  })
+  if (!dryRun) return { root, ...(await writeOutput(jobs)) }
+  const plans = jobs.map(planOutput)
+  return {
+    root,
+    diagnostics: plans.flatMap((plan) => plan.diagnostics).filter(({ code }) => code !== 'backup'),
+    changes: plans.flatMap((plan) => plan.changes),
+  }
+}
