@@ -50,3 +50,23 @@ test.each([
 ])('accepts %j', (header) => {
   expect(check(AGENT, markdown(header))).toEqual([])
 })
+
+test.each([
+  [
+    AGENT,
+    markdown('Tools: Read'),
+    'agentmill reads "Tools" as "tools". A client that loads this file unbuilt would not, so the agent gets every tool there. Write "tools".',
+  ],
+  [
+    AGENT,
+    markdown('Platforms: [codex]'),
+    'agentmill reads "Platforms" as "platforms". Write "platforms".',
+  ],
+  [
+    'hooks/log.yaml',
+    'event: pre-bash\ncommand: date\nDescription: Logs.\n',
+    'agentmill reads "Description" as "description". Write "description".',
+  ],
+])('in %s, speaks of a client only where one would read the key (%#)', (path, text, message) => {
+  expect(check(path, text)).toMatchObject([{ message }])
+})

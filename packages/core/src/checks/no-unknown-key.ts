@@ -21,6 +21,8 @@ const CONSEQUENCES: Record<string, string> = {
   platforms: 'it is built for every target',
 }
 
+const CLIENT_KINDS: Kind[] = ['agent', 'skill', 'command', 'rule']
+
 /** The specification's spelling, where a client has another. */
 const ALSO_STANDARD = new Set(['readOnly'])
 
@@ -41,6 +43,13 @@ export const noUnknownKey: Check = {
 function consequence(kind: Kind, key: string): string {
   const text = CONSEQUENCES[`${kind} ${key}`] ?? CONSEQUENCES[key]
   return typeof text === 'string' ? `, so ${text}` : ''
+}
+
+/** Clients load only Markdown of some kinds as it is, and none of them knows `platforms`. */
+function inClient({ document, placement: { kind } }: Source, key: string): string {
+  const isLoaded = CLIENT_KINDS.includes(kind) && document.block?.place === 'frontmatter'
+  const cost = isLoaded && key !== 'platforms' && consequence(kind, key)
+  return cost ? ` A client that loads this file unbuilt would not${cost} there.` : ''
 }
 
 const isAllowedTools = (key: string) => foldKey(key) === 'allowedtools'
@@ -69,7 +78,7 @@ function misspelt(source: Source): Finding[] {
   })
 }
 
-/** Keys that a build understands, and that a client reading the same file does not. */
+/** Keys that a build understands, though they are not in their standard spelling. */
 function respelt(source: Source, read: Map<string, string>): Finding[] {
   const { kind } = source.placement
   return [...read].flatMap(([meant, typed]) => {
@@ -81,7 +90,7 @@ function respelt(source: Source, read: Map<string, string>): Finding[] {
     if (typed === meant || ALSO_STANDARD.has(typed) || isClientKey(kind, typed)) return []
     const isMisplaced = kind === 'agent' && isAllowedTools(typed)
     if (!isMisplaced && foldKey(typed) !== foldKey(meant)) return []
-    const message = `A client that reads this file ignores "${typed}"${consequence(kind, meant)}. Write "${meant}".`
+    const message = `agentmill reads "${typed}" as "${meant}".${inClient(source, meant)} Write "${meant}".`
     return report(source, typed, message, { meant, isCertain: true })
   })
 }

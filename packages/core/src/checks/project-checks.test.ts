@@ -70,7 +70,7 @@ test('valid-tool-name reports near misses and trusts new tools', () => {
     'agents/qa.md': agent('tools: Read, Gerp, bash, Skill, Teleport, mcp_docs, mcp__a__b'),
   }
   const findings = runCheck('valid-tool-name', files)
-  expect(texts(findings)).toEqual(['Gerp', 'bash', 'mcp_docs'])
+  expect(texts(findings)).toEqual(['Gerp', 'mcp_docs', 'bash'])
   expect(findings[0].suggested[0]).toContain('Read, Grep, bash')
 })
 

@@ -8,6 +8,7 @@ export const validSchema: Check = {
   description: 'Require each key to have a value of the right form',
   severity: 'error',
   recommended: 'error',
+  fixable: true,
   suggests: true,
   run({ document, header, schema, isStrict }) {
     if (!header) return []

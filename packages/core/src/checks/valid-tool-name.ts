@@ -4,6 +4,7 @@ import { nearest } from '../model/names.ts'
 import type { Source } from '../model/source.ts'
 import { KNOWN_TOOLS } from '../model/tools.ts'
 import { respell, wordRange } from './ranges.ts'
+import { toolCaseSlips } from './tool-case.ts'
 
 const FIELDS = ['tools', 'allowedTools', 'disallowedTools'] as const
 
@@ -33,13 +34,16 @@ export const validToolName: Check = {
   description: 'Disallow misspelt tool names',
   severity: 'warning',
   recommended: 'warn',
+  fixable: true,
   suggests: true,
   run(source) {
     const { extension } = source
-    if (extension?.platform !== 'claude') return []
+    const slips = toolCaseSlips(source)
+    if (extension?.platform !== 'claude') return slips
     const lists = extension as Partial<Record<(typeof FIELDS)[number], string[]>>
-    return FIELDS.flatMap((field) =>
+    const misspelt = FIELDS.flatMap((field) =>
       (lists[field] ?? []).flatMap((entry) => checkEntry(source, field, entry)),
     )
+    return [...misspelt, ...slips]
   },
 }

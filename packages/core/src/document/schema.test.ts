@@ -55,7 +55,7 @@ describe('frontmatter', () => {
 
   test.each([
     ['permissionMode: plann', 'permissionMode: plan'],
-    ["permissionMode: 'Plan'", 'permissionMode: "plan"'],
+    ["permissionMode: 'plann'", 'permissionMode: "plan"'],
     ['constraints: { guardrail: [] }', 'constraints: { guardrails: [] }'],
   ])('suggests an edit for %j', (text, expected) => {
     const [{ start, end, text: word }] = check('agent', text)[0].suggestions[0].edits

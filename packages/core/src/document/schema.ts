@@ -4,6 +4,7 @@ import type { Severity } from '../model/diagnostic.ts'
 import type { Block, Finding, Range } from '../model/document.ts'
 import { lazyModule } from '../model/lazy.ts'
 import { nearest } from '../model/names.ts'
+import { foldKey } from '../model/spelling.ts'
 import { collapseErrors, type Violation } from './schema-errors.ts'
 import { explain } from './schema-wording.ts'
 
@@ -60,14 +61,17 @@ export function schemaFindings(
       message,
       severity,
     }
-    if (exact && replacement !== undefined) {
-      const isBare = exact.end - exact.start === misspeltWord(data, path, part).length
-      const text = isBare ? replacement : JSON.stringify(replacement)
-      finding.suggestions = [
-        { description: `Change to "${replacement}"`, edits: [{ ...exact, text }] },
-      ]
-    }
-    return finding
+    if (!exact || replacement === undefined) return finding
+    const word = misspeltWord(data, path, part)
+    const marks = exact.end - exact.start - word.length
+    const text = marks === 0 ? replacement : JSON.stringify(replacement)
+    const edits = [{ ...exact, text }]
+    // Anything longer than the word in quotes, such as a block scalar, is left to the author.
+    const isCertain =
+      part === 'value' && foldKey(word) === foldKey(replacement) && (marks === 0 || marks === 2)
+    return isCertain
+      ? { ...finding, fix: edits }
+      : { ...finding, suggestions: [{ description: `Change to "${replacement}"`, edits }] }
   })
 }
 

@@ -23,7 +23,7 @@ export function parseToolName(entry: string): ToolName {
 
 export const WRITING_TOOLS = ['Write', 'Edit', 'NotebookEdit', 'Bash', 'PowerShell']
 
-/** For spotting misspellings only: the set of tools is open. */
+/** For spelling only: the set of tools is open. */
 export const KNOWN_TOOLS = [
   ...WRITING_TOOLS,
   ...'Read Glob Grep LS LSP MultiEdit NotebookRead WebFetch WebSearch Agent Task Skill'.split(' '),
@@ -32,3 +32,13 @@ export const KNOWN_TOOLS = [
   ...'EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TeamCreate TeamDelete'.split(' '),
   ...'CronCreate CronDelete CronList'.split(' '),
 ]
+
+const BY_LOWER_CASE = new Map(KNOWN_TOOLS.map((name) => [name.toLowerCase(), name]))
+
+/** `bash(ls)` gives `Bash(ls)`. A pattern, a server's name and an unknown tool stay as typed. */
+export function inToolCase(entry: string): string {
+  return entry.replace(/^mcp__|^[^(]+/i, (name) => {
+    const lower = name.toLowerCase()
+    return lower === 'mcp__' ? lower : (BY_LOWER_CASE.get(lower) ?? name)
+  })
+}

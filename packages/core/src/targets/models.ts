@@ -1,4 +1,5 @@
 import type { Common } from '../model/extension.ts'
+import { MODEL_TIERS } from '../model/tiers.ts'
 import { isOwnDialect, report, settingFor, take, type Job } from './job.ts'
 
 /** The model in the platform's own terms. One that is not mapped is left out, never guessed. */
@@ -9,7 +10,7 @@ export function modelFor(job: Job<Common & { model?: string }>): string | undefi
   if (models && Object.hasOwn(models, model)) return models[model]
   if (isOwnDialect(job)) return model
   const isClaude = (job.platform.family ?? job.platform.id) === 'claude'
-  if (isClaude && /^(?:haiku|sonnet|opus|fable|inherit)$/.test(model)) return model
+  if (isClaude && MODEL_TIERS.includes(model)) return model
   // Leaving the model out is how every client spells "inherit".
   if (model === 'inherit') return undefined
   report(job, {

@@ -4,6 +4,8 @@ import type { Document } from '../../model/document.ts'
 import type { Agent, Connection } from '../../model/extension.ts'
 import { childOf, parentOf } from '../../model/paths.ts'
 import { firstLine, type Siblings, type Source } from '../../model/source.ts'
+import { inTierCase } from '../../model/tiers.ts'
+import { inToolCase } from '../../model/tools.ts'
 import { inSpelling, peek } from '../definition.ts'
 import { CONNECTION, connectionOf } from '../fields/connection.ts'
 import { readFields } from '../fields/table.ts'
@@ -27,7 +29,7 @@ function readSettings(file: Document, agent: Agent, problems: string[]): Partial
     return {}
   }
   const { deny = [], defaultMode, ...rules } = permissions
-  const denied = Array.isArray(deny) && deny.length === 0 ? [] : strings(deny)
+  const denied = Array.isArray(deny) && deny.length === 0 ? [] : strings(deny)?.map(inToolCase)
   if (!denied) problems.push('"permissions.deny" must be a list of rules, such as "Bash(rm *)".')
   const mode = agent.permissionMode ? undefined : AGENT.permissionMode.type.read(defaultMode)
   const isModelRead = typeof model === 'string' && !agent.model
@@ -51,7 +53,7 @@ function readSettings(file: Document, agent: Agent, problems: string[]): Partial
   return defined({
     disallowedTools: filled([...(agent.disallowedTools ?? []), ...(denied ?? [])]),
     permissionMode: mode,
-    model: isModelRead ? model : undefined,
+    model: isModelRead ? inTierCase(model) : undefined,
     servers: filled(Object.fromEntries(servers)),
     sessionSettings: filled(unread),
   })

@@ -9,6 +9,8 @@ import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
 
 const PERMISSION_MODES = ['default', 'acceptEdits', 'auto', 'dontAsk', 'bypassPermissions', 'plan']
+const EFFORTS = ['minimal', 'low', 'medium', 'high', 'xhigh', 'max']
+const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan']
 
 export const AGENT = {
   ...COMMON,
@@ -18,11 +20,11 @@ export const AGENT = {
   canDelegate: { type: value.flag },
   maxTools: { type: value.count },
   permissionMode: { type: value.oneOf(...PERMISSION_MODES) },
-  model: { type: value.text },
-  effort: { type: value.text },
+  model: { type: value.model },
+  effort: { type: value.textOr(...EFFORTS) },
   maxTurns: { type: value.count },
   temperature: { type: value.number },
-  color: { type: value.text },
+  color: { type: value.textOr(...COLORS) },
   skills: { type: value.list },
   role: { type: value.text },
   workflow: { type: value.sentences },

@@ -1,4 +1,5 @@
 import { unique } from '../../model/data.ts'
+import { inToolCase } from '../../model/tools.ts'
 
 /** Copilot's tool sets and single tools, in lower case. None gives more than it does there. */
 const BUILT_IN = new Map(
@@ -70,7 +71,8 @@ export function translateTools(names: string[]): { tools?: string[]; untranslate
 }
 
 function translate(name: string): string[] | undefined {
-  if (/^mcp__|^[A-Z]\w+\(.*\)$/.test(name)) return [name]
+  const claudes = inToolCase(name)
+  if (/^mcp__|^[A-Z]\w+\(.*\)$/.test(claudes)) return [claudes]
   const [, owner, tool] = /^([\w-]+)\/([\w-]+|\*)$/.exec(name) ?? []
   if (!owner || !tool) return BUILT_IN.get(name.toLowerCase())
   if (TOOL_SETS.has(owner.toLowerCase())) {

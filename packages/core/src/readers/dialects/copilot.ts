@@ -13,20 +13,23 @@ import { isCopilotTool, translateTools } from './copilot-tools.ts'
 const platform = 'copilot'
 const OWN_FILE = /\.(?:agent|prompt|instructions)\.md$|(?:^|\/)\.github\/agents\//i
 
-// `model` may be a list to fall back through.
-const SHARED = { tools: CLAUDE_AGENT.tools, model: { type: value.sentences } }
+const SHARED = {
+  tools: { ...CLAUDE_AGENT.tools, type: value.toolNames },
+  // It may be a list to fall back through.
+  model: { type: value.sentences },
+}
 
 const AGENT = {
   ...CLAUDE_AGENT,
   ...SHARED,
-  effort: { type: value.text, aliases: ['reasoning-effort'] },
+  effort: { ...CLAUDE_AGENT.effort, aliases: ['reasoning-effort'] },
 } satisfies Table
 
 const { usedTools: _, ...COMMAND } = INVOCABLE
 const PROMPT = {
   ...COMMAND,
   ...SHARED,
-  tools: { type: value.toolList, neverEmpty: true },
+  tools: { type: value.toolNames, neverEmpty: true },
 } satisfies Table
 
 const INSTRUCTIONS = {
@@ -40,7 +43,7 @@ export const copilot: Reader = {
     if (!isMarkdown(document)) return false
     if (OWN_FILE.test(document.path)) return true
     if (kind === 'rule') return peek(document, 'applyTo') !== undefined
-    const tools = value.toolList.read(peek(document, 'tools'))
+    const tools = value.toolNames.read(peek(document, 'tools'))
     return kind === 'agent' && (tools?.some(isCopilotTool) ?? false)
   },
   read: (document, placement) =>
@@ -60,7 +63,7 @@ function readWithTools(document: Document, placement: Placement): Source {
     kind,
     platform,
     tools,
-    model: values.model?.[0],
+    model: value.model.read(values.model?.[0]),
     overrides: keepFor(platform, spelling, values.overrides),
   })
   if (untranslated.length === 0) return source

@@ -61,8 +61,8 @@ export const INVOCABLE = {
   options: { type: parameters },
   allowedTools: { type: value.toolList, key: 'allowed-tools' },
   disallowedTools: { type: value.toolList, key: 'disallowed-tools' },
-  usedTools: { type: value.toolList, key: 'tools' },
-  model: { type: value.text },
+  usedTools: { type: value.toolNames, key: 'tools' },
+  model: { type: value.model },
   modelInvocable: { type: value.negated, key: 'disable-model-invocation' },
   userInvocable: { type: value.flag, key: 'user-invocable' },
 } satisfies Table

@@ -1,5 +1,7 @@
 import { filled, isData, type Data } from '../../model/data.ts'
 import { foldKey, type Spelling } from '../../model/spelling.ts'
+import { MODEL_TIERS } from '../../model/tiers.ts'
+import { inToolCase } from '../../model/tools.ts'
 
 /** A tolerant reading of one kind of value. */
 export interface ValueType<T> {
@@ -22,6 +24,19 @@ export const text: ValueType<string> = {
     return isScalar ? (typed?.() ?? String(value)) : undefined
   },
 }
+
+/** Any text, of which these lower-case words are known in any case. */
+export function textOr(...words: string[]): ValueType<string> {
+  return {
+    ...text,
+    read(value, typed) {
+      const written = text.read(value, typed)
+      return words.find((word) => word === written?.toLowerCase()) ?? written
+    },
+  }
+}
+
+export const model = textOr(...MODEL_TIERS)
 
 /** `[file]` is a list to YAML, and a hint to its author. */
 export const hint: ValueType<string> = {
@@ -85,7 +100,8 @@ export const list: ValueType<string[]> = {
   read: (value) => (typeof value === 'string' ? splitOutsideBrackets(value, /,/) : strings(value)),
 }
 
-export const toolList: ValueType<string[]> = {
+/** As typed, for names that need not be Claude Code's. */
+export const toolNames: ValueType<string[]> = {
   expected: 'tool names, such as "Read, Grep" or [Read, Grep]; write [] for none',
   read(value) {
     const entries = typeof value === 'string' ? [value] : value
@@ -94,6 +110,11 @@ export const toolList: ValueType<string[]> = {
       splitOutsideBrackets(entry.replace(/(\w) +\(/g, '$1('), /[,\s]/),
     )
   },
+}
+
+export const toolList: ValueType<string[]> = {
+  ...toolNames,
+  read: (value) => toolNames.read(value)?.map(inToolCase),
 }
 
 export const mapping: ValueType<Data> = {
