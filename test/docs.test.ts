@@ -50,7 +50,7 @@ const succeeds = (result) => expect(result.status, result.output ?? result.stder
 const tool = (file) => path.join(REPOSITORY, 'node_modules', file)
 
 const RUNNERS = {
-  'eslint.config.js': (root) =>
+  'eslint.config.mjs': (root) =>
     succeeds(
       node(root, [
         tool('eslint/bin/eslint.js'),

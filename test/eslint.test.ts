@@ -9,7 +9,7 @@ import yml from 'eslint-plugin-yml'
 import { ESLint as ESLint9 } from 'eslint-v9'
 import { defineConfig } from 'eslint/config'
 import tseslint from 'typescript-eslint'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { CHECKS } from '../packages/core/src/index.ts'
 import agentmill from '../packages/eslint-plugin/src/index.ts'
 import { toRule } from '../packages/eslint-plugin/src/rule.ts'
@@ -79,7 +79,40 @@ describe.each([
     const root = project({ 'agents/qa.md': bytes })
     const found = await lint(root, undefined, { fix: true })
     expect(found['agents/qa.md']).toMatchObject([{ ruleId: 'agentmill/valid-yaml', line }])
+    expect(found['agents/qa.md'][0].message).toContain('Save the file as UTF-8')
     expect(fs.readFileSync(path.join(root, 'agents/qa.md'))).toEqual(bytes)
+  })
+
+  test.each([
+    ['{\n"Targets": ["claude"] }', 2, 'Did you mean "targets"?'],
+    ['{\n\n"root": "missing" }', 3, 'missing'],
+  ])('the config file %j is a finding, and one warning', async (text, line, words) => {
+    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
+    onTestFinished(() => warn.mockRestore())
+    const root = project({
+      'agentmill.config.json': text,
+      'agents/qa.md': GOOD,
+      'skills/qa/SKILL.md': GOOD,
+    })
+    const message = expect.stringContaining(words)
+    expect((await lint(root, [recommended]))['agentmill.config.json']).toMatchObject([
+      { ruleId: 'agentmill/valid-schema', severity: 2, line, message },
+    ])
+    expect(warn.mock.calls).toEqual([[message, 'AgentmillWarning']])
+  })
+
+  test.skipIf(process.platform === 'win32')('passes over links that lead to no file', async () => {
+    const root = project({ 'agents/qa.md': GOOD, 'mcp/.keep': '' })
+    const links = {
+      'agents/dead.md': 'missing.md',
+      'agents/loop.md': 'loop.md',
+      'agents/folder.md': '../mcp',
+      'mcp/dead.json': 'missing.json',
+      'agents/live.md': 'qa.md',
+    }
+    for (const [link, target] of Object.entries(links))
+      fs.symlinkSync(target, path.join(root, link))
+    expect(Object.keys(await lint(root)).sort()).toEqual(['agents/live.md', 'agents/qa.md'])
   })
 
   test('suggestions carry all their edits', async () => {

@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { MAX_SOURCE_LENGTH } from '../packages/core/src/model/source-size.ts'
 import { compile } from '../packages/core/src/public.ts'
+import { manifest } from './support/manifests.ts'
 import { CLI, makeProject, markdown, REPOSITORY } from './support/project.ts'
 
 const ESLINT = path.join(REPOSITORY, 'node_modules/eslint/bin/eslint.js')
@@ -38,7 +39,7 @@ function buildErrors(root) {
 function lintErrors(root) {
   return JSON.parse(runCapped(root, ESLINT, '--format=json').stdout).flatMap((result) => {
     const file = path.relative(root, result.filePath).replaceAll(path.sep, '/')
-    return [...new Set(result.messages.map(({ line, message }) => `${file}:${line} ${message}`))]
+    return result.messages.map(({ line, message }) => `${file}:${line} ${message}`)
   })
 }
 
@@ -126,11 +127,28 @@ test('includes that multiply, nest or indent without end are stopped in the frag
 })
 
 test.each([
-  [`${' '.repeat(MAX_SOURCE_LENGTH)} `, 1, TOO_LONG],
+  [`${' '.repeat(MAX_SOURCE_LENGTH)} `, 1, `${TOO_LONG}. Shorten it`],
   [`{\n"define": ${DEEP}`, 2, TOO_DEEP],
 ])('the config file has the same limits (%#)', (text, line, words) => {
-  const root = makeProject({ 'agentmill.config.json': text, 'agents/qa.md': page('Test.') })
-  expect(buildErrors(root)).toEqual([errorAt('agentmill.config.json', line, words)])
+  const root = makeProject({
+    'agentmill.config.json': text,
+    'agents/qa.md': page('Test.'),
+    'eslint.config.mjs': ESLINT_CONFIG,
+  })
+  const expected = [errorAt('agentmill.config.json', line, words)]
+  expect(buildErrors(root)).toEqual(expected)
+  expect(lintErrors(root)).toEqual(expected)
+})
+
+test.each([
+  ['agents/garden.md', { 'agents/garden.json': manifest('agent') }],
+  [
+    'agents/p/tools.json',
+    { 'agents/p/playbook.json': { displayName: 'p', goal: 'Steer.', instruction: {} } },
+  ],
+])('%s, as part of another source, has the same limit', (part, files) => {
+  const root = makeProject({ ...files, [part]: `["${LONG}"]` })
+  expect(buildErrors(root)).toEqual([errorAt(part, 1, TOO_LONG)])
 })
 
 test('a file that is too large for Node to read whole gets the same refusal', () => {

@@ -1,7 +1,14 @@
 // The one adapter from a check to a rule. It needs only the text, so any language will do.
 import type { TSESLint } from '@typescript-eslint/utils'
 import type { Rule } from 'eslint'
-import { openForLint, type Check, type LintedFile, type TextEdit } from '../../core/src/index.ts'
+import {
+  openForLint,
+  WHY_UNFIXED,
+  type Check,
+  type LintedFile,
+  type TextEdit,
+} from '../../core/src/index.ts'
+import { CONFIG_CHECK, configFaultsIn, warnOfBrokenConfig } from './config-file.ts'
 
 type MessageId = 'finding' | 'suggestion'
 type Context = Readonly<TSESLint.RuleContext<MessageId, []>>
@@ -12,7 +19,11 @@ const opened = new WeakMap<object, LintedFile | undefined>()
 function open({ sourceCode, filename, physicalFilename, cwd }: Context): LintedFile | undefined {
   // A block that a processor cut out of a file is not that file.
   if (filename !== physicalFilename) return undefined
-  if (!opened.has(sourceCode)) opened.set(sourceCode, openForLint(filename, sourceCode.text, cwd))
+  if (!opened.has(sourceCode)) {
+    const file = openForLint(filename, sourceCode.text, cwd)
+    if (file) warnOfBrokenConfig(filename, cwd)
+    opened.set(sourceCode, file)
+  }
   return opened.get(sourceCode)
 }
 
@@ -20,7 +31,15 @@ function toFix(edits: TextEdit[]): TSESLint.ReportFixFunction {
   return (fixer) => edits.map(({ start, end, text }) => fixer.replaceTextRange([start, end], text))
 }
 
+function reportConfig(context: Context, columnShift: number): void {
+  for (const { line = 1, column = 1, message } of configFaultsIn(context.filename, context.cwd)) {
+    const loc = { line, column: column + columnShift }
+    context.report({ loc, messageId: 'finding', data: { message } })
+  }
+}
+
 function report(context: Context, check: Check, columnShift: number): void {
+  if (check.name === CONFIG_CHECK) reportConfig(context, columnShift)
   const file = open(context)
   if (!file) return
   const positionAt = (offset: number) => {
@@ -31,7 +50,7 @@ function report(context: Context, check: Check, columnShift: number): void {
     context.report({
       loc: { start: positionAt(range.start), end: positionAt(range.end) },
       messageId: 'finding',
-      data: { message },
+      data: { message: fix && file.isReadOnly ? message + WHY_UNFIXED : message },
       ...(!file.isReadOnly && {
         fix: fix && toFix(fix),
         suggest: suggestions.map(({ description, edits }) => ({

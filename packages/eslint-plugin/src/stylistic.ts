@@ -1,6 +1,6 @@
 // eslint-plugin-yml's rules, as rules of our language that see only the YAML of a definition.
 import type { ESLint, Linter, Rule } from 'eslint'
-import { openForLint } from '../../core/src/index.ts'
+import { openForLint, WHY_UNFIXED } from '../../core/src/index.ts'
 import { IGNORES } from './files.ts'
 import { language } from './language.ts'
 import { lintYaml } from './stylistic-lint.ts'
@@ -54,7 +54,7 @@ function reportAll({ sourceCode, filename, cwd }: Rule.RuleContext, contexts: Co
     contexts.get(ruleId)!.report({
       loc: { start: positionAt(range.start), end: positionAt(range.end) },
       messageId: 'finding',
-      data: { message },
+      data: { message: fix.length > 0 && file.isReadOnly ? message + WHY_UNFIXED : message },
       fix: () =>
         file.isReadOnly ? null : fix.map(({ start, end, text }) => ({ range: [start, end], text })),
     })

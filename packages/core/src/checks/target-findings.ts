@@ -9,14 +9,17 @@ function fromTargets(name: string, description: string): Check {
     severity: 'warning',
     recommended: 'warn',
     lintOnly: true,
-    run: (source, context) =>
-      context
-        .targetDiagnostics(source)
-        .filter(({ code }) => code === name)
-        .map(({ line = 1, column = 1, message }) => ({
-          range: restOfLine(source.document, { line, column }),
-          message,
-        })),
+    run(source, context) {
+      const own = context.targetDiagnostics(source).filter(({ code }) => code === name)
+      // Several targets can say the same of one place.
+      const distinct = new Map(
+        own.map((each) => [`${each.line}:${each.column} ${each.message}`, each]),
+      )
+      return [...distinct.values()].map(({ line = 1, column = 1, message }) => ({
+        range: restOfLine(source.document, { line, column }),
+        message,
+      }))
+    },
   }
 }
 

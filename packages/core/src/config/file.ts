@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type * as Jsonc from 'jsonc-parser'
-import { encodingProblem, parseDocument } from '../document/index.ts'
+import { encodingProblem, parseDocument, tooLong } from '../document/index.ts'
 import { schemaFindings } from '../document/schema.ts'
 import type { Data } from '../model/data.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
@@ -12,6 +12,7 @@ import { decodeText } from '../model/text.ts'
 import { CONFIG_RULES, invalidOption, type Place } from './problems.ts'
 
 export const CONFIG_FILE = 'agentmill.config.json'
+const CONFIG_START: Place = { path: CONFIG_FILE, line: 1, column: 1 }
 
 const jsonc = lazyModule<typeof Jsonc>('jsonc-parser')
 
@@ -31,16 +32,18 @@ export function readConfigFile(folder: string): ConfigFile {
   } catch (error) {
     const { code = 'unknown' } = error as NodeJS.ErrnoException
     const message = `The config file cannot be read (${code}). Make it a file that you may read.`
-    const place = { path: CONFIG_FILE, line: 1, column: 1 }
-    return { options: {}, diagnostics: [invalidOption(message, place)] }
+    return { options: {}, diagnostics: [invalidOption(message, CONFIG_START)] }
   }
   return parseConfigFile(bytes)
 }
 
 function parseConfigFile(bytes: Uint8Array): ConfigFile {
   const text = decodeText(bytes)
-  const isEmpty = !isTooLong(text) && jsonc().stripComments(text).trim() === ''
-  if (isEmpty) return { options: {}, diagnostics: [] }
+  if (isTooLong(text)) {
+    const { message } = tooLong('Shorten it: it should hold only options.')
+    return { options: {}, diagnostics: [invalidOption(message, CONFIG_START)] }
+  }
+  if (jsonc().stripComments(text).trim() === '') return { options: {}, diagnostics: [] }
   const document = parseDocument(CONFIG_FILE, text)
   const block = document.block!
   const placeAt = (offset: number) => ({ path: CONFIG_FILE, ...document.positionAt(offset) })

@@ -4,6 +4,7 @@ import { applyEdits, parseBlock, parseDocument, quote } from './index.ts'
 import type { Finding } from '../model/document.ts'
 import { MAX_SOURCE_LENGTH } from '../model/source-size.ts'
 import { MAX_NESTING_DEPTH } from './limits.ts'
+import { findRepairs } from './yaml/repairs.ts'
 
 const read = (text: string, path = 'a.yaml') => parseDocument(path, text).block!
 const fixed = (text: string, findings: Finding[]) =>
@@ -36,6 +37,12 @@ describe.each(['\n', '\r\n'])('repairs, with %j line ends', (lineBreak) => {
     expect(read(expected!)).toMatchObject({ data, problems: [] })
     expect(problems.every(({ severity }) => severity === 'warning')).toBe(true)
   })
+})
+
+test('a repair elsewhere leaves an explicit key as it is', () => {
+  const key = '? {a}: b\n: c\n'
+  const text = `${key}d: e: f\n`
+  expect(fixed(text, findRepairs(text))).toBe(`${key}d: "e: f"\n`)
 })
 
 test('locate answers in the original text after repairs', () => {

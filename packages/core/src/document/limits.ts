@@ -8,10 +8,10 @@ export const MAX_NESTING_DEPTH = 64
 /** Characters that the aliases of one YAML block may stand for in all. */
 export const MAX_ALIAS_EXPANSION = 1_000_000
 
-export function tooLong(): Finding {
+export function tooLong(advice = 'Split it, or exclude it if it is not a definition.'): Finding {
   return error(
     { start: 0, end: 1 },
-    `This file has more than ${withThousands(MAX_SOURCE_LENGTH)} characters. Split it, or exclude it if it is not a definition.`,
+    `This file has more than ${withThousands(MAX_SOURCE_LENGTH)} characters. ${advice}`,
   )
 }
 

@@ -1,9 +1,10 @@
 // The checks on one file's text, for ESLint: without reading more of the project than they ask for.
 import fs from 'node:fs'
 import path from 'node:path'
+import { CONFIG_FILE } from '../config/index.ts'
 import { encodingProblem, parseDocument, tooLong } from '../document/index.ts'
 import { decodeText } from '../model/text.ts'
-import { keepProjects, placeFile } from './project.ts'
+import { configOf, keepProjects, placeFile } from './project.ts'
 import type { Check } from '../model/check.ts'
 import { blocksOf, type Finding } from '../model/document.ts'
 import { isTooLong, readBounded } from '../model/source-size.ts'
@@ -17,6 +18,9 @@ export interface LintedFile {
   isReadOnly: boolean
   run(check: Check): Finding[]
 }
+
+/** Ends the message of a finding whose fix is withheld from a read-only file. */
+export const WHY_UNFIXED = ' Save the file as UTF-8 to have this fixed; ESLint cannot write UTF-16.'
 
 /** The rule that reports a file which cannot be decoded. */
 const SYNTAX_CHECK = 'valid-yaml'
@@ -67,13 +71,27 @@ export function openForLint(file: string, text: string, cwd: string): LintedFile
   }
 }
 
+/** ESLint stops the whole run when it fails to read a file that a config takes. */
+function isLinkToNoFile(file: string): boolean {
+  let isLink = false
+  try {
+    isLink = fs.lstatSync(file).isSymbolicLink()
+    return isLink && !fs.statSync(file).isFile()
+  } catch {
+    return isLink
+  }
+}
+
 /**
  * Whether lint should take a file. Only content tells a hook from other JSON or YAML. Markdown is
  * judged by its path, because ESLint asks this of every file, even of those that it has cached.
  */
 export function isLintable(file: string, cwd: string): boolean {
+  if (path.basename(file) === CONFIG_FILE) {
+    return configOf(file, cwd).faults.length > 0 && bytesOf(file) !== undefined
+  }
   const place = placeFile(file, cwd)
-  if (!place) return false
+  if (!place || isLinkToNoFile(file)) return false
   if (/\.mdc?$/i.test(file)) return !isAboutItsFolder(place.path)
   const bytes = bytesOf(file)
   // A file that is not saved yet comes from an editor or from standard input.

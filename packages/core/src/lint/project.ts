@@ -7,6 +7,7 @@ import { classify } from '../discover/classify.ts'
 import { layoutOf } from '../discover/layout.ts'
 import { openTree, type Tree } from '../discover/tree.ts'
 import type { CheckContext } from '../model/check.ts'
+import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Document } from '../model/document.ts'
 import { memoized } from '../model/lazy.ts'
 import { childOf, foldersAbove } from '../model/paths.ts'
@@ -30,9 +31,9 @@ const MAX_AGE_MS = 30_000
 
 export const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
 
-/** A build reports the config file's mistakes; lint goes on without that file. */
+/** While the config file has mistakes, lint goes on without it. */
 function openProject(start: string) {
-  const config = resolveConfig({ root: start }).config ?? defaultsAt(start)!
+  const { config = defaultsAt(start)!, diagnostics } = resolveConfig({ root: start })
   // Any folder can hold a build's record: each package of a monorepo has its own output.
   const recordedIn = memoized((folder: string) =>
     fs.existsSync(path.join(config.root, childOf(folder, RECORD_FOLDER)))
@@ -49,6 +50,7 @@ function openProject(start: string) {
   return {
     tree,
     place,
+    configFaults: diagnostics,
     context: checkContext(config, tree, true, place),
     /** Parsed to choose the files to lint, and kept for when their turn comes. */
     parsed: new Map<string, Document>(),
@@ -107,6 +109,12 @@ export function workspaceOf(file: string, cwd: string): string {
   const root = projectRoot(folder, cwd)
   const workspace = recall().workspace(folder) ?? root
   return workspace.length < root.length ? workspace : root
+}
+
+/** The config file of the project that an absolute path is in, with its mistakes. */
+export function configOf(file: string, cwd: string): { file: string; faults: Diagnostic[] } {
+  const root = projectRoot(path.dirname(file), cwd)
+  return { file: path.join(root, CONFIG_FILE), faults: recall().project(root).configFaults }
 }
 
 function findPlace(file: string, cwd: string): Place | undefined {
