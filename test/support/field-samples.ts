@@ -63,6 +63,7 @@ export const SAMPLES = [
   [/ autoClaude\.version$/, ['3.0', '3.1']],
   [/ autoClaude\.migratedAt$/, ['2021-07-07T07:07:07Z', '2021-08-08T08:08:08Z']],
   [/^(?:mcp-server|remote) files$/, both((word) => [`mcp/${word}.sh`])],
+  [/^hook files$/, both((word) => [`hooks/${word}.sh`])],
   [/^ir metadata\.\w+_at$/, ['2021-07-07T07:07:07Z', '2021-08-08T08:08:08Z']],
   [/^ir metadata\.platform_extensions$/, both((word) => ({ [word]: { word } }))],
   [/^ir tools\.parameters$/, both((word) => ({ type: 'object', properties: { [word]: {} } }))],

@@ -1,6 +1,7 @@
+import { posix } from 'node:path'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import type { Asset } from '../model/extension.ts'
-import { childOf } from '../model/paths.ts'
+import { childOf, parentOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
 import { isSkillFile } from './classify.ts'
 import { barrier, holdsSecrets } from './private.ts'
@@ -10,12 +11,15 @@ import { walk } from './walk.ts'
 
 const CLUTTER = /^(?:\.DS_Store|Thumbs\.db|[Dd]esktop\.ini|__pycache__|\..+\.sw[op])$/
 
+const LEADS_UP = /(?:^|\/)\.\.(?:\/|$)/
+
 const REASONS = {
   broken: 'this link leads nowhere. Repair or remove it.',
   secret:
     'files like this hold secrets. Name it .env.example if it has none, or list it under "exclude".',
   outside: 'this leads outside the project. Put a copy here if it should be shipped.',
   above: 'it lies outside the folder of the source that names it.',
+  imported: 'a script loads it from outside its own package or project. Move it inside.',
 }
 
 const CRLF_SCRIPT =
@@ -76,14 +80,39 @@ export function readAssets(
     }
   }
 
+  const followed = new Set<string>()
+  /** Each import keeps its place relative to the file that loads it. */
+  const addImports = (script: string, as: string, imports: NonNullable<Attachment['imports']>) => {
+    const queue = [{ source: script, as }]
+    for (const { source, as } of queue) {
+      const file = files.get(as.normalize())
+      const entryFolder = posix.relative(`/${parentOf(source)}`, `/${parentOf(script)}`)
+      const entryOf = (path: string) => entryAt(tree, posix.join(parentOf(source), path))
+      for (const readings of file ? imports(file, entryFolder) : []) {
+        const path = readings.find((each) => entryOf(each)?.type === 'file')
+        if (path === undefined) continue
+        const entry = entryOf(path)!
+        const place = posix.join(parentOf(as), path)
+        if (followed.has(place)) continue
+        followed.add(place)
+        queue.push({ source: entry.path, as: place })
+        if (LEADS_UP.test(place)) leaveOut(entry.path, 'imported')
+        else if (!files.has(place.normalize()) && accept(entry, true)) add(entry.path, place)
+      }
+    }
+  }
+
   if (home !== undefined) addFolder(home, '')
-  for (const { paths, as, except } of attachments) {
+  const scripts: Parameters<typeof addImports>[] = []
+  for (const { paths, as, except, imports } of attachments) {
     const entry = paths.map((path) => entryAt(tree, path)).find(Boolean)
+    if (entry && imports) scripts.push([entry.path, as, imports])
     if (!entry || files.has(as.normalize())) continue
-    if (/(?:^|\/)\.\.(?:\/|$)/.test(as)) leaveOut(entry.path, 'above')
+    if (LEADS_UP.test(as)) leaveOut(entry.path, 'above')
     else if (!accept(entry, true)) continue
     else if (entry.type === 'folder') addFolder(entry.path, as, except)
     else add(entry.path, as)
   }
+  for (const script of scripts) addImports(...script)
   return { files: [...files.values()], diagnostics }
 }

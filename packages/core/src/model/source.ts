@@ -52,6 +52,8 @@ export interface Attachment {
   isText?: boolean
   /** For a folder: the files in it that stay behind. */
   except?: (file: Asset) => boolean
+  /** For a script: what a file loads, each by the paths that it may have from the file's folder. */
+  imports?: (file: Asset, entryFolder: string) => string[][]
 }
 
 export interface Siblings {

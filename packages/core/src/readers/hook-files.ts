@@ -5,6 +5,7 @@ import type { Asset } from '../model/extension.ts'
 import { childOf, foldersAbove, nameOf, parentOf } from '../model/paths.ts'
 import type { Attachment } from '../model/source.ts'
 import { decodeText } from '../model/text.ts'
+import { importsOf } from './script-imports.ts'
 import { asShellWord, hasScriptExtension, scriptsIn } from './scripts.ts'
 
 /** The folder that holds a hook's `hooks` folder: its package, or the root. */
@@ -29,6 +30,28 @@ export function besideScript(base: string, path: string, isPackage = base !== ''
   return as ? [{ paths: [childOf(base, as)], as, except: isDefinition }] : []
 }
 
+/** Where a path that `definition` names leads, and its place among the hook's files. */
+function locate(path: string, definition: string, exists: (path: string) => boolean) {
+  const home = homeOf(definition)
+  const paths = unique([home, parentOf(definition), ''].map((base) => posix.join('.', base, path)))
+  const found = paths.find(exists)
+  const source = found ?? paths[0]!
+  const as = home && source.startsWith(`${home}/`) ? source.slice(home.length + 1) : source
+  return { source, as, found }
+}
+
+/** The files and folders under a hook's `files`. */
+export function attachListed(
+  listed: string[],
+  definition: string,
+  exists: (path: string) => boolean,
+): Attachment[] {
+  return listed.map((path, index) => {
+    const { source, as } = locate(path, definition, exists)
+    return { paths: [source], as, field: ['alongside', index], imports: importsOf }
+  })
+}
+
 /** The scripts that `command` runs, and the command with each under its place among the files. */
 export function attachScripts(
   command: string,
@@ -41,13 +64,10 @@ export function attachScripts(
   let settled = ''
   let from = 0
   for (const { path, start, end } of scriptsIn(command)) {
-    const paths = unique([home, parentOf(definition), ''].map((base) => posix.join(base, path)))
-    const found = paths.find(exists)
-    const source = found ?? paths[0]!
-    const as = home && source.startsWith(`${home}/`) ? source.slice(home.length + 1) : source
+    const { source, as, found } = locate(path, definition, exists)
     // A program such as `./gradlew` is the project's own, and works only where it is.
     if (!hasScriptExtension(path) && !/^(?:hooks|scripts)\//.test(as)) continue
-    attachments.push({ paths: [source], as, field })
+    attachments.push({ paths: [source], as, field, imports: importsOf })
     if (!found) continue
     attachments.push(...besideScript(source === as ? '' : home, as))
     settled += command.slice(from, start) + asShellWord(as)

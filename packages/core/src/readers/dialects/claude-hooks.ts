@@ -14,6 +14,7 @@ import * as value from '../fields/values.ts'
 import { besideScript, homeOf } from '../hook-files.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
+import { importsOf } from '../script-imports.ts'
 import { hasScriptExtension } from '../scripts.ts'
 
 /** Claude Code keeps adding events, so these only serve to catch misspellings. */
@@ -84,8 +85,10 @@ function checkEvents(events: Data, fault: Fault) {
 function attachmentsOf(events: Data, home: string): Attachment[] {
   const attach = (base: string, as: string, event: string, isPlugin: boolean): Attachment[] => {
     const paths = [childOf(base, as)]
-    if (!hasScriptExtension(as) && !as.startsWith('hooks/')) return [{ paths, as }]
-    return [{ paths, as, field: ['claudeHooks', event] }, ...besideScript(base, as, isPlugin)]
+    if (!hasScriptExtension(as) && !as.startsWith('hooks/'))
+      return [{ paths, as, imports: importsOf }]
+    const field = ['claudeHooks', event]
+    return [{ paths, as, field, imports: importsOf }, ...besideScript(base, as, isPlugin)]
   }
   return Object.entries(events).flatMap(([event, groups]) =>
     textsIn(groups).flatMap((text) => [

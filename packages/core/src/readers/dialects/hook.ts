@@ -6,9 +6,10 @@ import { didYouMean, isKebabCase, toKebabCase } from '../../model/names.ts'
 import { firstLine, type Source } from '../../model/source.ts'
 import { isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
+import { pathList } from '../fields/paths.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
-import { attachScripts, readsLikeHook } from '../hook-files.ts'
+import { attachListed, attachScripts, readsLikeHook } from '../hook-files.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
 
@@ -23,6 +24,7 @@ const HOOK = {
   ...{ name, id, description, version, platforms, overrides },
   event: { type: value.text },
   command: { type: value.text },
+  alongside: { type: pathList, key: 'files' },
   priority: { type: value.number },
   filter: { type: value.list, neverEmpty: true },
   timeout: { type: { ...value.count, expected: 'a whole number of seconds above 0' } },
@@ -60,7 +62,7 @@ export const hook: Reader = {
     !isMarkdown(document) && (declared || looksLikeHook(document)),
   read(document, placement) {
     const { values, rest, places, header } = readFields(document, HOOK)
-    const { name, ...others } = values
+    const { name, alongside = [], ...others } = values
     const id =
       [values.id, name].find((each) => each && isKebabCase(each)) ?? toKebabCase(placement.name)
     const fault = (key: string, message: string) =>
@@ -91,7 +93,8 @@ export const hook: Reader = {
     const withFiles: Source['withFiles'] = (exists) => {
       const found = attachScripts(values.command ?? '', document.path, ['command'], exists)
       const settled = { ...extension, command: found.command }
-      return { ...source, extension: settled, attachments: found.attachments }
+      const attachments = [...found.attachments, ...attachListed(alongside, document.path, exists)]
+      return { ...source, extension: settled, attachments }
     }
     return { ...source, withFiles }
   },
