@@ -3,11 +3,13 @@ import type { Range } from '../model/document.ts'
 import { nameOf } from '../model/paths.ts'
 
 export interface ScriptWord extends Range {
-  /** As typed, without quotes. The range covers the quotes too. */
+  /** Without quotes, and with `/`. The range covers the quotes too. */
   path: string
 }
 
 const TOKEN = /(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>"'\\])+|[;&|()\n]+|[<>]+&?/gs
+/** Nobody escapes a letter, so this is Windows' separator. */
+const SEPARATOR = /(?<!\\)\\+(?=[\p{L}\p{N}_.])/gu
 const RUNNER =
   /^(?:node|deno|bun|tsx|ts-node|python[\d.]*|py|uv|ruby|perl|php|lua|(?:ba|z|da|fi)?sh|pwsh|powershell|source|\.|env|exec|npx|run|if|then|else|do|!)$/
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|(?:ba|z|fi)?sh|ps1|cmd|bat)$/i
@@ -21,7 +23,7 @@ export function scriptsIn(command: string): ScriptWord[] {
   const scripts: ScriptWord[] = []
   let expectsProgram = true
   for (const { 0: token, index: start } of command.matchAll(TOKEN)) {
-    const path = token.replace(/"([^"]*)"|'([^']*)'|\\(.)/gs, '$1$2$3')
+    const path = token.replace(SEPARATOR, '/').replace(/"([^"]*)"|'([^']*)'|\\(.)/gs, '$1$2$3')
     if (/^[;&|()\n]/.test(token)) expectsProgram = true
     else if (/^(?:[<>]|-(?:[cemp]|-eval)$)/.test(token)) expectsProgram = false
     else if (expectsProgram && !/^(?:-|\w+=)/.test(path) && !RUNNER.test(nameOf(path))) {

@@ -1,5 +1,5 @@
 // BEHAVIOR.md, in script mode and in agent mode.
-import { defined, filled, isData, unique, type Data } from '../../model/data.ts'
+import { defined, filled, isData, unique, type Data, type DataPath } from '../../model/data.ts'
 import type { Behavior } from '../../model/extension.ts'
 import { childOf } from '../../model/paths.ts'
 import { firstLine, type Attachment } from '../../model/source.ts'
@@ -84,6 +84,10 @@ export const behavior: Reader = {
     const { values, header } = fields
     const fault: Fault = (path, message, part = 'value') =>
       header.faults.push({ range: header.locate(path)?.[part] ?? firstLine(document), message })
+    const warn = (path: DataPath, message: string) => {
+      const range = header.locate(path)?.value ?? firstLine(document)
+      header.faults.push({ range, message, severity: 'warning' })
+    }
     const attachments: Attachment[] = []
     const attach = (as: string, field: Attachment['field']) => {
       if (attachments.some((each) => each.as === as)) return
@@ -91,8 +95,8 @@ export const behavior: Reader = {
     }
 
     liftTriggers(fields)
-    const scripts = readScripts(values.scripts ?? {}, { fault, attach })
-    const hooks = readHooks(values.hooks ?? {}, scripts, { fault, attach })
+    const scripts = readScripts(values.scripts ?? {}, { fault, warn, attach })
+    const hooks = readHooks(values.hooks ?? {}, scripts, { fault, warn, attach })
     liftSessionStart(fields, hooks)
     const ways = [values.triggers, values.triggerPhrases, hooks, values.scripts]
     // The schema has more to say about hooks that were written and could not be read.

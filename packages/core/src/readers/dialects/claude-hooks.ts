@@ -37,7 +37,11 @@ const HOOKS = {
   },
 } satisfies Table
 
-type Fault = (at: DataPath, message: string) => void
+const WINDOWS_PATH = new RegExp(
+  String.raw`(?:${PLUGIN_ROOT}|${PROJECT_DIR})\}?"?[\w./-]*\\[\w./\\-]{1,200}\.\w`,
+)
+
+type Fault = (at: DataPath, message: string, severity?: 'warning') => void
 
 function isPattern(matcher: unknown): boolean {
   try {
@@ -69,6 +73,10 @@ function checkGroup(group: unknown, at: DataPath, fault: Fault) {
       !(typeof handler.command === 'string' && handler.command)
     ) {
       fault(place, 'Add the "command" that this hook runs.')
+    } else if (textsIn([handler.command, handler.args]).some((text) => WINDOWS_PATH.test(text))) {
+      const message =
+        'A path with \\ works only on Windows, and its file is not copied. Write it with /.'
+      fault([...place, handler.args ? 'args' : 'command'], message, 'warning')
     }
   })
 }
@@ -125,9 +133,10 @@ export const claudeHooks: Reader = {
         message: 'Put the events inside "hooks": { … }.',
       })
     }
-    checkEvents(events, (at, message) => {
+    checkEvents(events, (at, message, severity) => {
       const located = header.locate(['hooks', ...at])
-      header.faults.push({ range: located?.key ?? located?.value ?? firstLine(document), message })
+      const range = located?.key ?? located?.value ?? firstLine(document)
+      header.faults.push(defined({ range, message, severity }))
     })
     const home = homeOf(document.path)
     const extension = defined<Hook>({

@@ -4,6 +4,7 @@ import type { Document } from '../../model/document.ts'
 import type { Placement } from '../../model/source.ts'
 import { define, isMarkdown } from '../definition.ts'
 import { COMMON, INVOCABLE } from '../fields/common.ts'
+import { globList } from '../fields/paths.ts'
 import { readFields, type Fields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
@@ -36,7 +37,7 @@ export const SKILL = {
   ...INVOCABLE,
   compatibility: { type: value.prose },
   whenToUse: { type: value.prose, key: 'when_to_use' },
-  paths: { type: value.list },
+  paths: { type: globList },
   autoTrigger: { type: value.flag },
   autoTriggerConditions: { type: value.sentences },
   inputRequirements: { type: value.sentences },
@@ -49,7 +50,7 @@ const COMMAND = {
   successCriteria: { type: value.sentences },
 } satisfies Table
 
-const RULE = { ...COMMON, paths: { type: value.list } } satisfies Table
+const RULE = { ...COMMON, paths: { type: globList } } satisfies Table
 
 export const claude: Reader = {
   kinds: ['agent', 'skill', 'command', 'rule'],

@@ -4,6 +4,7 @@ import { firstLine, type Placement, type Source } from '../../model/source.ts'
 import { define, isMarkdown, peek } from '../definition.ts'
 import { COMMON, INVOCABLE } from '../fields/common.ts'
 import { keepFor } from '../fields/platforms.ts'
+import { globList } from '../fields/paths.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
@@ -34,7 +35,7 @@ const PROMPT = {
 
 const INSTRUCTIONS = {
   ...COMMON,
-  paths: { type: value.list, key: 'applyTo', aliases: ['paths'] },
+  paths: { type: globList, key: 'applyTo', aliases: ['paths'] },
 } satisfies Table
 
 export const copilot: Reader = {

@@ -1,6 +1,7 @@
 import { filled } from '../../model/data.ts'
 import { define, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
+import { globList } from '../fields/paths.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import type { Reader } from '../reader.ts'
@@ -8,7 +9,7 @@ import { AGENT } from './claude.ts'
 
 const RULE = {
   ...COMMON,
-  paths: { type: value.list, key: 'globs', aliases: ['paths'] },
+  paths: { type: globList, key: 'globs', aliases: ['paths'] },
   activation: { type: value.flag, key: 'alwaysApply' },
 } satisfies Table
 

@@ -6,7 +6,7 @@ import { didYouMean, isKebabCase, toKebabCase } from '../../model/names.ts'
 import { firstLine, type Source } from '../../model/source.ts'
 import { isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
-import { pathList } from '../fields/paths.ts'
+import { globList, pathList } from '../fields/paths.ts'
 import { readFields, type Table } from '../fields/table.ts'
 import * as value from '../fields/values.ts'
 import { attachListed, attachScripts, readsLikeHook } from '../hook-files.ts'
@@ -33,6 +33,9 @@ const HOOK = {
   configSchema: { type: value.mapping },
   requires: { type: value.list },
 } satisfies Table
+
+/** On other events a filter is matched against a command, in which `\` is itself. */
+const WRITE_HOOK = { ...HOOK, filter: { ...HOOK.filter, type: globList } } satisfies Table
 
 /** Webhooks and git hooks have events and commands too. */
 function looksLikeHook(document: Document): boolean {
@@ -61,7 +64,8 @@ export const hook: Reader = {
   recognizes: (document, { declared }) =>
     !isMarkdown(document) && (declared || looksLikeHook(document)),
   read(document, placement) {
-    const { values, rest, places, header } = readFields(document, HOOK)
+    const isOnFiles = event.read(peek(document, 'event'))?.endsWith('-write')
+    const { values, rest, places, header } = readFields(document, isOnFiles ? WRITE_HOOK : HOOK)
     const { name, alongside = [], ...others } = values
     const id =
       [values.id, name].find((each) => each && isKebabCase(each)) ?? toKebabCase(placement.name)

@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import type { Connection, McpServer } from '../../model/extension.ts'
-import { PLUGIN_ROOT, PLUGIN_SERVERS, scriptPaths, serverHome } from '../../model/mcp.ts'
+import { PLUGIN_SERVERS, serverHome } from '../../model/mcp.ts'
 import { toKebabCase } from '../../model/names.ts'
 import { isCalled, nameOf, parentOf } from '../../model/paths.ts'
 import {
@@ -16,24 +16,19 @@ import {
 import { define, inSpelling, isMarkdown, peek } from '../definition.ts'
 import { COMMON } from '../fields/common.ts'
 import { CONNECTION, connectionOf } from '../fields/connection.ts'
+import { pathList } from '../fields/paths.ts'
 import { readFields } from '../fields/table.ts'
-import * as value from '../fields/values.ts'
 import { originOf } from '../origin.ts'
 import type { Reader } from '../reader.ts'
+import { importsOf } from '../script-imports.ts'
+import { scriptsOf, withMissingScripts, withPortablePaths } from '../server-files.ts'
 
-const SERVER = { ...COMMON, ...CONNECTION, alongside: { type: value.sentences, key: 'files' } }
-
-function scriptsOf({ command, args = [], env = {}, cwd }: Connection, source: string) {
-  const inPlugin = Object.values(env).filter((text) => text.includes(PLUGIN_ROOT))
-  return [command ?? '', ...args, ...inPlugin]
-    .flatMap((word, index) => scriptPaths(word, source, index === 0, cwd))
-    .map((path): Attachment => ({ paths: [path], as: path }))
-}
+const SERVER = { ...COMMON, ...CONNECTION, alongside: { type: pathList, key: 'files' } }
 
 function readOne(document: Document, placement: Placement): Source {
   const { values, ...fields } = readFields(document, SERVER)
   const { alongside = [], ...own } = values
-  const connection = connectionOf(own, fields.header, firstLine(document))
+  const connection = withPortablePaths(connectionOf(own, fields.header, firstLine(document)))
   const source = define(document, placement, fields, {
     ...own,
     ...connection,
@@ -41,10 +36,11 @@ function readOne(document: Document, placement: Placement): Source {
     kind: 'mcp-server',
   })
   const listed = alongside.map((file, index): Attachment => {
-    const path = posix.join(serverHome(document.path), file).replace(/\/$/, '')
-    return { paths: [path], as: path, field: ['alongside', index] }
+    const path = posix.join(serverHome(document.path), file)
+    return { paths: [path], as: path, field: ['alongside', index], imports: importsOf }
   })
-  return { ...source, attachments: [...scriptsOf(connection, document.path), ...listed] }
+  const attachments = [...scriptsOf(connection, document.path), ...listed]
+  return withMissingScripts({ ...source, attachments }, [[[], connection]])
 }
 
 /** The document as if it held only the mapping at `path`. */
@@ -70,7 +66,7 @@ function readSeveral(document: Document, placement: Placement): Source {
       narrowed(document, [...at, name], entry),
       CONNECTION,
     )
-    const connection = connectionOf(values, header, range)
+    const connection = withPortablePaths(connectionOf(values, header, range))
     faults.push(...header.faults)
     return [[name, defined({ ...connection, claudeOptions: filled(rest) })]]
   })
@@ -87,7 +83,10 @@ function readSeveral(document: Document, placement: Placement): Source {
   })
   const header = onlyFaults(faults)
   const attachments = servers.flatMap(([, server]) => scriptsOf(server, document.path))
-  return { document, placement, extension, header, attachments }
+  return withMissingScripts(
+    { document, placement, extension, header, attachments },
+    servers.map(([name, server]) => [['servers', name], server]),
+  )
 }
 
 function holdsSeveral(document: Document): boolean {

@@ -4,11 +4,13 @@ import { cronProblem } from '../../model/cron.ts'
 import { defined, isData, trimmedText, type Data, type DataPath } from '../../model/data.ts'
 import type { BehaviorAction } from '../../model/extension.ts'
 import { didYouMean } from '../../model/names.ts'
+import { doubtAbout, withSlashes } from './paths.ts'
 
 export type Fault = (path: DataPath, message: string, part?: 'key' | 'value') => void
 
 interface Reading {
   fault: Fault
+  warn(path: DataPath, message: string): void
   attach(file: string, field: DataPath): void
 }
 
@@ -66,13 +68,16 @@ function checkAction(event: string, action: BehaviorAction, at: DataPath, fault:
 export function readHooks(written: Data, scripts: Record<string, string>, reading: Reading) {
   const readAction = (event: string, raw: Data, at: DataPath) => {
     const script = trimmedText(raw.script)
+    const filter = trimmedText(raw.filter)
+    const doubt = filter && doubtAbout(filter)
+    if (doubt) reading.warn([...at, 'filter'], doubt)
     const action = defined<BehaviorAction>({
       action: raw.action as BehaviorAction['action'],
       script:
         script && Object.hasOwn(scripts, script)
           ? scripts[script]
           : script && readScript(script, [...at, 'script'], reading),
-      filter: trimmedText(raw.filter),
+      filter: filter && withSlashes(filter),
       tool: trimmedText(raw.tool),
       cron: trimmedText(raw.cron)?.replace(/\s+/g, ' '),
       description: trimmedText(raw.description),

@@ -72,6 +72,9 @@ export function readFields<T extends Table>(document: Document, table: T): Field
     } else {
       if (value !== '') values[name] = value
       if (!type.strict) header.understood.push(key)
+      const message = type.doubt?.(raw)
+      if (message)
+        header.faults.push({ range: range() ?? firstLine(document), message, severity: 'warning' })
     }
   }
   for (const [key, value] of rest) {

@@ -13,6 +13,8 @@ export interface ValueType<T> {
   strict?: boolean
   /** The keys inside the value, which `read` gets in these spellings. */
   keys?: Spelling
+  /** A warning about a value that was read, but perhaps not as it was meant. */
+  doubt?(value: unknown): string | undefined
 }
 
 export const text: ValueType<string> = {
