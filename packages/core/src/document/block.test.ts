@@ -40,7 +40,7 @@ describe.each(['\n', '\r\n'])('repairs, with %j line ends', (lineBreak) => {
 })
 
 test('a repair elsewhere leaves an explicit key as it is', () => {
-  const key = '? {a}: b\n: c\n'
+  const key = '? a: b: c\n: g\n'
   const text = `${key}d: e: f\n`
   expect(fixed(text, findRepairs(text))).toBe(`${key}d: "e: f"\n`)
 })
