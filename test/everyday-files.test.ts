@@ -159,7 +159,10 @@ describe('Windows-1252', () => {
   test('is one finding in each definition, and is never fixed', async () => {
     const files = saved((text) => windows1252(`\n${text}`))
     const root = makeProject(files)
-    const findings = await lint(root, { fix: true, overrideConfig: [...recommended, ...stylistic] })
+    const overrideConfig = [...recommended, ...stylistic]
+    const { [CONFIG]: inConfig, ...findings } = await lint(root, { fix: true, overrideConfig })
+    expect(inConfig).toEqual([expect.stringContaining('valid-schema')])
+    expect(bytesOf(root, CONFIG)).toEqual(files[CONFIG])
     expect(Object.keys(findings)).toEqual(Object.keys((await clean()).findings))
     for (const [name] of accented.filter(([name]) => DEFINITIONS.includes(name))) {
       expect(findings[name], name).toEqual([expect.stringContaining('valid-yaml')])
