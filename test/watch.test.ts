@@ -68,6 +68,15 @@ test.each(['vite build', 'rollup', 'webpack', 'rspack', 'esbuild'])(
   },
 )
 
+test('rollup watches without an input or an output, and writes no bundle', async () => {
+  const root = makeBundlerProject({ 'agents/qa.md': agent('qa') })
+  const watcher = startWatcher('rollup', root)
+  await eventually(() => expect(watcher.printed.all).toMatch(/created|Error/))
+  expect(watcher.printed.all).not.toContain('Error')
+  await watcher.holds(built('qa'))
+  expect(fs.existsSync(path.join(root, 'dist'))).toBe(false)
+})
+
 test('esbuild watches beside an app that imports no source', async () => {
   const root = makeBundlerProject({ 'agents/qa.md': agent('qa'), 'src/index.js': 'console.log(1)' })
   const watcher = startWatcher('esbuild', root)
@@ -81,12 +90,13 @@ test.each(WATCHER_NAMES)('%s sees a change that is made during its first build',
   // Saves the agent right after it was read, when nothing watches it yet.
   writeFiles(root, {
     'save.cjs': `const fs = require('node:fs')
-      const read = fs.readFileSync
-      fs.readFileSync = (file, ...rest) => {
-        const content = read(file, ...rest)
-        if (/agents.qa\\.md$/.test(file) && content.includes('First.'))
-          fs.writeFileSync(file, String(content).replace('First.', 'Second.'))
-        return content
+      const read = fs.readSync
+      fs.readSync = (descriptor, bytes, ...rest) => {
+        const count = read(descriptor, bytes, ...rest)
+        const text = bytes.toString('utf8', 0, count)
+        if (text === ${JSON.stringify(agent('qa', 'First.'))})
+          fs.writeFileSync('agents/qa.md', text.replace('First.', 'Second.'))
+        return count
       }`,
   })
   const watcher = startWatcher(name, root, { env: { NODE_OPTIONS: '--require ./save.cjs' } })

@@ -16,6 +16,7 @@ import { createSignal } from './signal.ts'
 export function rollupHooks(session: Session): Partial<Plugin> {
   const signal = createSignal(session)
   let outputs: string[] = []
+  let hasNoApp = false
 
   return {
     resolveId,
@@ -24,8 +25,14 @@ export function rollupHooks(session: Session): Partial<Plugin> {
       order: 'post',
       handler(options) {
         outputs = outputsOf(options)
-        return isEmptyInput(options.input) ? { ...options, input: PLACEHOLDER } : null
+        hasNoApp = isEmptyInput(options.input)
+        return hasNoApp ? { ...options, input: PLACEHOLDER } : null
       },
+    },
+    outputOptions(output) {
+      // A watcher insists on a place to write to. The bundle is empty, so the folder is never made.
+      const needsPlace = this.meta.watchMode && hasNoApp && !output.dir && !output.file
+      return needsPlace ? { ...output, dir: 'dist' } : null
     },
     buildStart() {
       session.reset()
