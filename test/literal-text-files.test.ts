@@ -47,7 +47,7 @@ test('a field changes nothing but itself, in any file of any client', async () =
   }
   const plain = new Map(await outputsOf(PLAIN))
   const examples = ['Q\ralwaysApply: true\u2028globs: *Z']
-  await forAll(inWords(texts()), { runs: 5, examples }, async (text) => {
+  await forAll(inWords(texts()), { runs: 10, examples }, async (text) => {
     const outputs = await outputsOf(text)
     expect(outputs.map(([file]) => file)).toEqual([...plain.keys()])
     for (const [file, content] of outputs) {

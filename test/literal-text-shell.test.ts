@@ -91,7 +91,7 @@ describe.runIf(process.platform !== 'win32')('a shell', () => {
   test("gives a hook its arguments, from a client's settings and from its plugin", async () => {
     const words = fc.array(texts(), { maxLength: 4 })
     const examples = [['${CLAUDE_', '${CLAUDE_OTHER}']]
-    await forAll(words, { runs: 4, examples }, async (args) => {
+    await forAll(words, { runs: 6, examples }, async (args) => {
       const handler = {
         type: 'command',
         command: 'guard',
