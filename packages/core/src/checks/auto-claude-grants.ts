@@ -1,6 +1,6 @@
 // What a V2 file gains in its `autoClaude` section, besides the version.
 import { findFences } from '../document/index.ts'
-import { isData, type Data } from '../model/data.ts'
+import { dataOf, isData } from '../model/data.ts'
 import { blocksOf, type Block, type Document } from '../model/document.ts'
 
 /** The capability matrix of the AIOX V3 specification. */
@@ -45,7 +45,7 @@ function valuesIn(text: string, { data, range }: Block, key: string): unknown[] 
     const line = new RegExp(`^${key}:[ \\t]+(\\w+)[ \\t]*(?:#.*)?$`, 'gm')
     return [...text.slice(range.start, range.end).matchAll(line)].map((match) => match[1])
   }
-  const task: Data = isData(data.task) ? data.task : {}
+  const task = dataOf(data.task)
   return [data[key], task[key]].filter((value) => value !== undefined)
 }
 

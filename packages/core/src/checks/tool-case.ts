@@ -1,5 +1,5 @@
 // Tool names that a build reads in any letter case, and that Claude Code reads in only one.
-import { dataOf, type DataPath } from '../model/data.ts'
+import { valueBelow } from '../model/data.ts'
 import type { Finding, Range } from '../model/document.ts'
 import type { Source } from '../model/source.ts'
 import { inToolCase } from '../model/tools.ts'
@@ -12,7 +12,7 @@ const FOREIGN_NAME = /^(?!mcp_)[a-z]+_[a-z_]+$/
 /** A block scalar's first line, a bracket, or a word. */
 const TOKEN = /^[|>].*|[(){}[\]]|[^\s,"'(){}[\]]+/g
 
-function listPaths({ schema, extension }: Source): DataPath[] {
+function listPaths({ schema, extension }: Source): string[][] {
   const isAgent = extension?.kind === 'agent'
   if (schema === 'extension') return [['metadata', isAgent ? 'tools' : 'allowedTools']]
   if (isAgent) {
@@ -36,8 +36,8 @@ function* namesIn(text: string, offset = 0): Generator<Range & { name: string }>
 
 const isMiscased = ({ name }: { name: string }) => inToolCase(name) !== name
 
-function slipsAt({ document, header }: Source, path: DataPath): Finding[] {
-  const written = path.reduce<unknown>((data, key) => dataOf(data)[key], header?.data)
+function slipsAt({ document, header }: Source, path: string[]): Finding[] {
+  const written = valueBelow(header?.data, ...path)
   const items = [written].flat().map((item) => (typeof item === 'string' ? [...namesIn(item)] : []))
   const isForeign = items.flat().some(({ name }) => FOREIGN_NAME.test(name))
   return items.flatMap((names, index) => {

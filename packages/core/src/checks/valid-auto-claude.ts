@@ -1,6 +1,6 @@
 import { schemaFindings } from '../document/schema.ts'
 import type { Check } from '../model/check.ts'
-import { isData, type Data } from '../model/data.ts'
+import { dataOf, isData } from '../model/data.ts'
 import { blocksOf, type Block } from '../model/document.ts'
 import type { Kind } from '../model/extension.ts'
 import { lazyModule } from '../model/lazy.ts'
@@ -22,7 +22,7 @@ function formOf(kind: Kind, written: unknown): keyof typeof SHAPES {
 }
 
 function findingsIn(text: string, block: Block, kind: Kind) {
-  const fields: Data = isData(block.data) ? block.data : {}
+  const fields = dataOf(block.data)
   const key = Object.keys(fields).find((each) => KEY.test(each))
   if (key === undefined) return []
   const form = formOf(kind, fields[key])

@@ -12,6 +12,11 @@ export function dataOf(value: unknown): Data {
   return isData(value) ? value : {}
 }
 
+/** What lies at the end of these keys, through mappings only. */
+export function valueBelow(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((each, key) => (isData(each) ? each[key] : undefined), value)
+}
+
 export function mappingsIn(list: unknown): Data[] {
   return Array.isArray(list) ? list.filter(isData) : []
 }

@@ -13,6 +13,12 @@ export function foldKey(key: string): string {
   return key.toLowerCase().replace(/[-_ ]/g, '')
 }
 
+/** One of these lower-case words, if `text` is it in any case. Other text stays as typed. */
+export function inKnownCase(words: string[], text: string): string {
+  const lower = text.toLowerCase()
+  return words.includes(lower) ? lower : text
+}
+
 function typedKey(data: Data, key: string): string | undefined {
   if (Object.hasOwn(data, key)) return key
   const folded = foldKey(key)

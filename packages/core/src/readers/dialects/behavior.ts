@@ -1,5 +1,13 @@
 // BEHAVIOR.md, in script mode and in agent mode.
-import { defined, filled, isData, unique, type Data, type DataPath } from '../../model/data.ts'
+import {
+  dataOf,
+  defined,
+  filled,
+  isData,
+  unique,
+  type Data,
+  type DataPath,
+} from '../../model/data.ts'
 import type { Behavior } from '../../model/extension.ts'
 import { childOf } from '../../model/paths.ts'
 import { firstLine, type Attachment } from '../../model/source.ts'
@@ -53,7 +61,7 @@ function liftSessionStart({ values }: Read, hooks: NonNullable<Behavior['hooks']
 
 function readManifest({ values, places }: Read) {
   const { category, scope, requires, outputs, composable_with } = values.manifest ?? {}
-  const { bins, env } = isData(requires) ? requires : ({} as Data)
+  const { bins, env } = dataOf(requires)
   const programs = value.someOf(bins)
   const ownPrograms = value.strings(values.constraints?.required_bins) ?? []
   places.category ??= ['manifest', 'category']

@@ -1,6 +1,6 @@
 // One server in mcp/<id>.yaml, or several in the shape of a Claude plugin's .mcp.json.
 import { posix } from 'node:path'
-import { defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, type Data, type DataPath } from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import type { Connection, McpServer } from '../../model/extension.ts'
 import { PLUGIN_SERVERS, serverHome } from '../../model/mcp.ts'
@@ -50,7 +50,7 @@ function narrowed(document: Document, path: DataPath, data: Data): Document {
 }
 
 function readSeveral(document: Document, placement: Placement): Source {
-  const data = isData(document.block?.data) ? document.block.data : {}
+  const data = dataOf(document.block?.data)
   const { mcpServers, ...others } = data
   delete others.$schema
   const at = isData(mcpServers) ? ['mcpServers'] : []

@@ -1,4 +1,4 @@
-import { dataOf, defined, filled, isData, textOf, type Data } from '../../model/data.ts'
+import { dataOf, defined, filled, isData, mappingsIn, textOf, type Data } from '../../model/data.ts'
 import type { IrConstraints, IrInstallStep } from '../../model/ir.ts'
 import { valueAt } from '../../model/spelling.ts'
 import { define, isMarkdown, peek } from '../definition.ts'
@@ -51,7 +51,7 @@ export const openclaw: Reader = {
     const { os, metadata: written = {}, ...values } = fields.values
     const { openclaw: original, ...metadata } = written
     const own = dataOf(original)
-    const requires = isData(own.requires) ? own.requires : {}
+    const requires = dataOf(own.requires)
     const systems = (value.someOf(own.os) ?? os)?.flatMap(
       (name) => SYSTEMS.get(name.toLowerCase()) ?? [],
     )
@@ -62,7 +62,7 @@ export const openclaw: Reader = {
       required_config_keys: value.someOf(requires.config),
       ...values.constraints,
     })
-    const steps = Array.isArray(own.install) ? own.install.filter(isData).map(toInstallStep) : []
+    const steps = mappingsIn(own.install).map(toInstallStep)
 
     const { places } = fields
     const at = [...(places.metadata ?? []), 'openclaw']

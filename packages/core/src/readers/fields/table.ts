@@ -1,4 +1,4 @@
-import { isData, type Data, type DataPath } from '../../model/data.ts'
+import { dataOf, type Data, type DataPath } from '../../model/data.ts'
 import type { Document } from '../../model/document.ts'
 import { firstLine, type Header } from '../../model/source.ts'
 import { foldKey, respell, typedPath } from '../../model/spelling.ts'
@@ -35,7 +35,7 @@ export interface Fields<T extends Table> {
 /** Reads a document's keys, in any letter case, into a table's fields. */
 export function readFields<T extends Table>(document: Document, table: T): Fields<T> {
   const { block } = document
-  const written = isData(block?.data) ? block.data : {}
+  const written = dataOf(block?.data)
   const typedKeys = new Map<string, string>()
   const header: Header = {
     data: {},

@@ -1,5 +1,5 @@
 import { filled, isData, type Data } from '../../model/data.ts'
-import { foldKey, type Spelling } from '../../model/spelling.ts'
+import { foldKey, inKnownCase, type Spelling } from '../../model/spelling.ts'
 import { MODEL_TIERS } from '../../model/tiers.ts'
 import { inToolCase } from '../../model/tools.ts'
 
@@ -33,7 +33,7 @@ export function textOr(...words: string[]): ValueType<string> {
     ...text,
     read(value, typed) {
       const written = text.read(value, typed)
-      return words.find((word) => word === written?.toLowerCase()) ?? written
+      return written && inKnownCase(words, written)
     },
   }
 }

@@ -1,6 +1,14 @@
 // The specification's full extension manifest, for all of its types.
 import { posix } from 'node:path'
-import { defined, filled, groupBy, isData, type Data, type DataPath } from '../../model/data.ts'
+import {
+  dataOf,
+  defined,
+  filled,
+  groupBy,
+  isData,
+  type Data,
+  type DataPath,
+} from '../../model/data.ts'
 import type { Document, Finding } from '../../model/document.ts'
 import { KINDS, type Extension, type Kind, type Origin } from '../../model/extension.ts'
 import { manifestClaim } from '../../model/manifest.ts'
@@ -78,7 +86,7 @@ function complete(read: Extension, document: Document, draft: Draft, extras: Ext
 }
 
 function read(document: Document, placement: Placement): Source {
-  const data = isData(document.block?.data) ? document.block.data : {}
+  const data = dataOf(document.block?.data)
   const faults: Finding[] = []
   const locate = (path: DataPath) => document.block?.locate(path)
   const header = { data, locate, understood: [], faults }

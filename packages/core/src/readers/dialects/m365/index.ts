@@ -1,5 +1,13 @@
 // A Microsoft 365 declarative agent, with the app manifest and the plugins beside it.
-import { defined, filled, isData, nonEmptyText, unique, type Data } from '../../../model/data.ts'
+import {
+  dataOf,
+  defined,
+  filled,
+  isData,
+  nonEmptyText,
+  unique,
+  type Data,
+} from '../../../model/data.ts'
 import type { Document } from '../../../model/document.ts'
 import type { Agent } from '../../../model/extension.ts'
 import type { IrKnowledge } from '../../../model/ir.ts'
@@ -72,7 +80,7 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
 
   const { title = '', description = '', triggerPhrases: starters = [] } = values
   const whole = isData(manifest.description) ? nonEmptyText(manifest.description.full) : undefined
-  const developer = isData(manifest.developer) ? manifest.developer : {}
+  const developer = dataOf(manifest.developer)
   const known = (text: unknown) =>
     nonEmptyText(text)?.includes('${{') ? undefined : nonEmptyText(text)
   // The folder that we write is named by the id, which a display name need not resemble.

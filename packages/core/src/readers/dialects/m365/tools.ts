@@ -1,11 +1,14 @@
 // What other platforms can use of a declarative agent's capabilities and plugins.
-import { defined, isData, mappingsIn, nonEmptyText, type Data } from '../../../model/data.ts'
+import {
+  defined,
+  isData,
+  mappingsIn,
+  nonEmptyText,
+  valueBelow,
+  type Data,
+} from '../../../model/data.ts'
 import type { IrAuth, IrKnowledge, IrTool } from '../../../model/ir.ts'
 import { EMBEDDED } from '../../../model/m365.ts'
-
-function at(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((each, key) => (isData(each) ? each[key] : undefined), value)
-}
 
 const AUTH = new Map<unknown, IrAuth>([
   ['OAuthPluginVault', { type: 'oauth2' }],
@@ -22,11 +25,11 @@ function parsed(json: unknown): unknown {
 
 /** An inline description of one POST is how a function is written. */
 function asFunction(api: unknown): Partial<IrTool> | undefined {
-  const paths = at(api, 'paths')
+  const paths = valueBelow(api, 'paths')
   const [only, ...more] = isData(paths) ? Object.entries(paths) : []
-  if (!only || more.length > 0 || !at(only[1], 'post')) return undefined
-  const schema = at(only[1], 'post', 'requestBody', 'content', 'application/json', 'schema')
-  const server = nonEmptyText(mappingsIn(at(api, 'servers'))[0]?.url)
+  if (!only || more.length > 0 || !valueBelow(only[1], 'post')) return undefined
+  const schema = valueBelow(only[1], 'post', 'requestBody', 'content', 'application/json', 'schema')
+  const server = nonEmptyText(mappingsIn(valueBelow(api, 'servers'))[0]?.url)
   return {
     kind: 'function',
     endpoint: server && !server.includes('${{') ? server + only[0] : undefined,
@@ -37,7 +40,7 @@ function asFunction(api: unknown): Partial<IrTool> | undefined {
 export function toolsOfPlugin(plugin: Data): IrTool[] {
   const base = nonEmptyText(plugin.name_for_human) ?? nonEmptyText(plugin.namespace) ?? 'plugin'
   return mappingsIn(plugin.runtimes).map(({ type, auth, spec }, index) => {
-    const url = nonEmptyText(at(spec, 'url'))
+    const url = nonEmptyText(valueBelow(spec, 'url'))
     return defined<IrTool>({
       name: index === 0 ? base : `${base}-${index + 1}`,
       description:
@@ -46,8 +49,8 @@ export function toolsOfPlugin(plugin: Data): IrTool[] {
         base,
       kind: type === 'RemoteMCPServer' ? 'mcp' : type === 'OpenApi' ? 'openapi' : 'unknown',
       endpoint: url?.includes('${{') ? undefined : url,
-      auth: AUTH.get(at(auth, 'type')),
-      ...asFunction(parsed(at(spec, 'api_description'))),
+      auth: AUTH.get(valueBelow(auth, 'type')),
+      ...asFunction(parsed(valueBelow(spec, 'api_description'))),
     })
   })
 }

@@ -1,4 +1,4 @@
-import { isData, type Data, type DataPath } from '../../../model/data.ts'
+import { dataOf, isData, type Data, type DataPath } from '../../../model/data.ts'
 import type { IrTool } from '../../../model/ir.ts'
 import { degrade, report, take, type Job } from '../../job.ts'
 import type { CloudAgent } from '../platform.ts'
@@ -13,7 +13,7 @@ function flatParameters(job: Job, field: DataPath, { properties, required }: Dat
   // CloudFormation would take a mapping with only one of these keys for a function.
   const used = new Set(Object.keys(properties).length === 1 ? ['Ref', 'Condition'] : [])
   const entries = Object.entries(properties).map(([key, schema]): [string, Data] => {
-    const { type = 'string', description, ...rest } = isData(schema) ? schema : ({} as Data)
+    const { type = 'string', description, ...rest } = dataOf(schema)
     const isFlat = TYPES.includes(type)
     const more = isFlat ? rest : { type, ...rest }
     const told = Object.keys(more).length > 0 && `JSON Schema: ${JSON.stringify(more)}`
