@@ -67,13 +67,14 @@ export function startWatcher(name, root, settings = {}) {
     cwd: root,
     env: { ...process.env, NO_COLOR: '1', IS_APP: isApp ? '1' : '', ...env },
   })
-  const closed = new Promise((resolve) => child.on('close', resolve))
+  // esbuild's service shares the watcher's stderr, and can hold it open after the watcher has gone.
+  const ended = new Promise((resolve) => child.on(name === 'esbuild' ? 'exit' : 'close', resolve))
   const printed = { all: '', stdout: '' }
   child.stdout.on('data', (data) => (printed.stdout += data))
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (data) => (printed.all += data))
   }
-  const stop = () => (child.kill(), closed)
+  const stop = () => (child.kill(), ended)
   onTestFinished(stop)
 
   const at = (file) => path.join(root, file)
