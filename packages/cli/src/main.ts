@@ -1,14 +1,10 @@
 #!/usr/bin/env node
 // The `agentmill` executable: sets up the process, then runs the command line.
 import module from 'node:module'
-import { setFlagsFromString } from 'node:v8'
 
 // Node 22 and later keep the compiled code between runs. Hence the late import below.
 const { enableCompileCache } = module as { enableCompileCache?: () => void }
 enableCompileCache?.()
-// A build keeps much of what it allocates, which V8 answers by growing the young generation to a
-// third of our memory, for no gain in speed. Later versions are left alone until they are measured.
-if (Number.parseInt(process.versions.v8) <= 13) setFlagsFromString('--semi-space-growth-factor=1')
 
 // A reader that has seen enough (`| head`) closes the pipe, which is not a failure.
 for (const stream of [process.stdout, process.stderr]) {

@@ -11,6 +11,7 @@ import {
   type Flag,
 } from './command.ts'
 import { COMMANDS, GLOBAL_FLAGS, HELP_FLAG } from './table.ts'
+import { tuneV8 } from './v8-flags.ts'
 
 type Flags = Record<string, Flag>
 
@@ -33,6 +34,8 @@ export async function run(args: string[]): Promise<number> {
     return badUsage(args, [`Name a command first: ${names}.${hint}`], 'agentmill')
   }
   if (input.problems.length > 0) return badUsage(args, input.problems, `agentmill ${name}`)
+  // A build first looks whether it has any work.
+  if (name !== 'build') tuneV8()
   return (await command.load(input)).run(input)
 }
 

@@ -1,5 +1,6 @@
 // Loads the compiler only for a build that has work to do: that takes longer than finding out.
 import { savedBuild } from '../../../core/src/index.ts'
+import { tuneV8 } from '../v8-flags.ts'
 import { mayBeSaved, printSaved, toOptions, type BuildInput } from './build-flags.ts'
 
 export async function loadBuild(input: BuildInput) {
@@ -7,6 +8,7 @@ export async function loadBuild(input: BuildInput) {
   const isPlain = mayBeSaved(input) && !flags.watch && !flags.stage
   const saved = isPlain ? savedBuild(toOptions(input), { isPartial: true }) : undefined
   if (saved) return { run: () => printSaved(saved, flags) }
+  tuneV8()
   const { run } = await import('./build.ts')
   return { run: () => run(input, saved === false) }
 }

@@ -1,4 +1,5 @@
 // Parses a source into a document: its YAML or JSON block, and its Markdown body.
+import { isUtf8 } from 'node:buffer'
 import type { Block, Document, Range, SyntaxProblem } from '../types/document.ts'
 import { isData } from '../utils/data.ts'
 import {
@@ -118,9 +119,11 @@ export function parseDocument(path: string, content: string): Document {
   }
 }
 
-/** An error at the first character of `decodeText(bytes)` that is not text, if there is one. */
-export function encodingProblem(bytes: Uint8Array): SyntaxProblem | undefined {
-  const text = decodeText(bytes)
+/** An error at the first character of the decoded `text` that is not text, if there is one. */
+export function encodingProblem(
+  bytes: Uint8Array,
+  text = decodeText(bytes),
+): SyntaxProblem | undefined {
   if (isTooLong(text)) return tooLong()
   const at = (start: number, problem: string) =>
     error('invalidEncoding', { start, end: start + 1 }, `${problem} Save as UTF-8.`)
@@ -128,7 +131,7 @@ export function encodingProblem(bytes: Uint8Array): SyntaxProblem | undefined {
     const problem = 'Null character: the file may be binary, or UTF-16 without a byte order mark.'
     return at(text.indexOf('\0'), problem)
   }
-  if (isDecodable(bytes)) return undefined
+  if (isUtf8(bytes) || isDecodable(bytes)) return undefined
   // A U+FFFD that is in the file is masked, so that the first one left stands for invalid bytes.
   const masked = Buffer.from(bytes).toString('latin1').replaceAll('\xef\xbf\xbd', '?')
   const start = decodeText(Buffer.from(masked, 'latin1')).indexOf('\ufffd')

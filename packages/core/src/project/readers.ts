@@ -45,8 +45,9 @@ export function openDocument(tree: Tree, path: string): Opened {
   } catch (error) {
     return { error: unreadable(path, error) }
   }
-  const document = parseDocument(path, decodeText(bytes))
-  const badEncoding = encodingProblem(bytes)
+  const text = decodeText(bytes)
+  const document = parseDocument(path, text)
+  const badEncoding = encodingProblem(bytes, text)
   if (!badEncoding) return { document }
   const position = document.positionAt(badEncoding.range.start)
   return { document, error: { ...unreadableFile(path, badEncoding.message), ...position } }

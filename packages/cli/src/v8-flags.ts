@@ -1,0 +1,13 @@
+// Tunes V8 for our own process. Later versions of V8 are left alone until they are measured.
+
+/** Call it just before the compiler is loaded: `node:v8` is slow to load, and a short run gains nothing. */
+export function tuneV8(): void {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8')
+  const version = Number.parseInt(process.versions.v8)
+  // A build keeps much of what it allocates, which V8 answers by growing the young generation to a
+  // third of our memory, for no gain in speed.
+  if (version <= 13) setFlagsFromString('--semi-space-growth-factor=1')
+  // Few of our functions run long enough to repay TurboFan, which takes a tenth of a build's CPU.
+  // Earlier versions have no Maglev to take its place.
+  if (version === 13) setFlagsFromString('--invocation-count-for-turbofan=50000')
+}
