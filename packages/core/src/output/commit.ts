@@ -8,7 +8,7 @@ import { borrowBytes, hashOfContent } from './content.ts'
 import { LOCAL, MANIFEST, PARTS, PENDING, STAGE, STATE, statOf } from './disk.ts'
 import type { Draft, Step } from './draft.ts'
 import { formatManifest, type FileRecord } from './manifest.ts'
-import { rememberManifest, stagedShare } from './recovery.ts'
+import { rememberExcerpt, rememberManifest, stagedShare } from './recovery.ts'
 import { keepOwner, moveIntoPlace, pruneFolders, removeAll, replaceUnlessSaved } from './replace.ts'
 
 type Move = [file: string, staged: string]
@@ -19,8 +19,10 @@ export interface Progress {
 }
 
 /** Tells the next build what this one has left. */
-export function remember({ wanted, disk, state, next, settled, update }: Draft): void {
-  rememberManifest(wanted.cache, disk, state.stored, { ...update(), next, settled })
+export function remember(draft: Draft): void {
+  const { wanted, disk, state, next, settled, update } = draft
+  if (state.excerpt) rememberExcerpt(draft)
+  else rememberManifest(wanted.cache, disk, state.stored, { ...update(), next, settled })
 }
 
 /** False if a file was saved after it had been read. Needs the locks. */
@@ -84,7 +86,7 @@ function stage(draft: Draft, progress: Progress): () => boolean {
   const files = new Map<string, FileRecord>()
   for (const [file, record] of next.files)
     if (state.manifest.files.get(file)?.hash !== record.hash) files.set(file, record)
-  const isAllNew = files.size === next.files.size
+  const isAllNew = !state.excerpt && files.size === next.files.size
   const whole = isAllNew && changes.find(([file]) => file === (draft.isSplit ? LOCAL : MANIFEST))
   fs.writeFileSync(
     absolute(`${STAGE}/next`),

@@ -18,6 +18,7 @@ import {
 import { OutputError } from './errors.ts'
 import { recogniseOutput, UNKNOWN_OWNER } from './lost.ts'
 import { emptyManifest, type FileRecord, type Manifest } from './manifest.ts'
+import { readExcerpt } from './excerpt.ts'
 import type { Change, OutputFolder } from './plan.ts'
 import { withoutJointClaims } from './projects.ts'
 import { readState, type State } from './recovery.ts'
@@ -70,7 +71,9 @@ export function startDraft(wanted: OutputFolder): Draft {
     wanted.home?.stateBase,
   )
   const prefix = prefixOf(wanted.root, wanted.base)
-  const state = readState(disk, { isFresh: true, cache: wanted.cache })
+  const state = wanted.replaced
+    ? readExcerpt(disk, wanted)
+    : readState(disk, { isFresh: true, cache: wanted.cache })
   if (wanted.home) state.manifest = withoutJointClaims(state.manifest, wanted)
   const { git, manifest } = state
   const isProject = wanted.base === '' && !wanted.home

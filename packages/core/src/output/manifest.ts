@@ -91,6 +91,8 @@ export function formatSharedRecord({ isUnordered, ...record }: SharedRecord): st
   return JSON.stringify({ ...record, ...(containers && { containers }) })
 }
 
+export const formatLine = (file: string, record: string) => `    ${JSON.stringify(file)}: ${record}`
+
 function formatTable<T>(
   records: Map<string, T>,
   separator: string,
@@ -98,7 +100,7 @@ function formatTable<T>(
 ): string {
   const lines = [...records.keys()]
     .sort(compareText)
-    .map((file) => `    ${JSON.stringify(file)}: ${format(records.get(file)!)}`)
+    .map((file) => formatLine(file, format(records.get(file)!)))
   return lines.length === 0 ? '{}' : `{\n${lines.join(separator)}\n  }`
 }
 
@@ -147,7 +149,7 @@ function parseTable<T>(
   return records
 }
 
-function toFileRecord(value: unknown): FileRecord | undefined {
+export function toFileRecord(value: unknown): FileRecord | undefined {
   const [hash, targets, sources, fingerprint] = Array.isArray(value) ? (value as unknown[]) : []
   const isValid = typeof hash === 'string' && isTexts(targets) && isTexts(sources)
   if (!isValid) return undefined

@@ -1,6 +1,6 @@
 // Plans an output folder: resolves where each artifact goes, and compares that with the disk.
 import fs from 'node:fs'
-import type { Output, Share, SharedOutput } from '../types/artifact.ts'
+import type { FileOutput, Output, Share, SharedOutput } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
 import { compareText } from '../utils/data.ts'
@@ -16,6 +16,7 @@ import { differsInLayoutOnly } from './fingerprint.ts'
 import type { Keep } from './manifest.ts'
 import { hashOfValue } from './merge/editor.ts'
 import { toArtifacts } from './merge/share.ts'
+import { keepOthers, requireSameOwners } from './excerpt.ts'
 import {
   addFingerprints,
   isLinkToOwnSource,
@@ -45,6 +46,8 @@ export interface OutputFolder {
   /** A hand edit is only a warning: its file stays as it is, and the rest is written. */
   keepsEdits?: boolean
   cache?: Cache
+  /** Makes `outputs` only the new versions of these files. All other output stays as it is. */
+  replaced?: FileOutput[]
   /** For a user-level install, whose base is the top of the file system. */
   home?: {
     /** Absolute. The folder that holds the manifest, the lock and the backups of all projects. */
@@ -216,19 +219,10 @@ export function planOutput(folder: OutputFolder): Plan {
 
 function fillDraft(draft: Draft): void {
   const placed = placeOutputs(draft)
-  const { files, shared } = draft.state.manifest
   const plan = (file: string, work: () => void) => attempt(draft, draft.prefix + file, work)
   // Removals come first, because they may make room.
-  for (const [file, record] of files) {
-    const output = placed.get(file)
-    // Without a manifest, a shared file of the launcher's was taken for a whole one.
-    if (output && 'share' in output && record.hash === '' && holdsOnly(draft, file, output))
-      continue
-    if (!output || 'share' in output) plan(file, () => planStaleFile(draft, file, record))
-  }
-  for (const [file, record] of shared) {
-    if (!placed.has(file)) plan(file, () => planStaleShare(draft, file, record))
-  }
+  if (draft.state.excerpt) keepOthers(draft, placed)
+  else planStale(draft, placed)
   let done = 0
   for (const [file, output] of placed) {
     reportProgress('comparing files', ++done, placed.size)
@@ -242,6 +236,22 @@ function fillDraft(draft: Draft): void {
   }
   addFingerprints(draft)
   plan(MANIFEST, () => noteUserFolders(draft))
+  if (draft.state.excerpt) plan(MANIFEST, () => requireSameOwners(draft))
+}
+
+function planStale(draft: Draft, placed: Placed): void {
+  const { files, shared } = draft.state.manifest
+  const plan = (file: string, work: () => void) => attempt(draft, draft.prefix + file, work)
+  for (const [file, record] of files) {
+    const output = placed.get(file)
+    // Without a manifest, a shared file of the launcher's was taken for a whole one.
+    if (output && 'share' in output && record.hash === '' && holdsOnly(draft, file, output))
+      continue
+    if (!output || 'share' in output) plan(file, () => planStaleFile(draft, file, record))
+  }
+  for (const [file, record] of shared) {
+    if (!placed.has(file)) plan(file, () => planStaleShare(draft, file, record))
+  }
 }
 
 function holdsOnly({ disk }: Draft, file: string, output: SharedOutput): boolean {

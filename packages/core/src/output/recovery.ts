@@ -20,6 +20,7 @@ import {
   unlessMissing,
   type Disk,
 } from './disk.ts'
+import type { Draft } from './draft.ts'
 import { OutputError } from './errors.ts'
 import { openGit, type Git } from './git.ts'
 import { emptyManifest, parseManifest, partsOf, type Manifest } from './manifest.ts'
@@ -54,6 +55,12 @@ export interface State extends Pick<Known, 'stored' | 'exact' | 'settled'> {
   git: Git
   /** Every path that an interrupted build may have been working on. */
   interrupted?: string[]
+  /** Present if `manifest` and `stored` are only an excerpt. */
+  excerpt?: {
+    stamp: string
+    /** The text of the whole manifest, with the records of a changed excerpt. */
+    formatWhole: (next: Manifest) => string
+  }
 }
 
 /** While this exists, the shared file has not been replaced yet. */
@@ -97,6 +104,22 @@ export function rememberManifest(
   entry.value = { stamp: storedStamp(disk), stored, manifest: next, exact: next, recorded, settled }
   // The steps of a build ask what is ours and whose, and never for a whole file's hash.
   if (!keepsOwners) markChanged(entry)
+}
+
+/** The same for a plan of an excerpt, which changes no path and no owner. */
+export function rememberExcerpt({ wanted, disk, state, next, update }: Draft): void {
+  const known = entryOf(wanted.cache, disk).value
+  if (!known?.exact || known.stamp !== state.excerpt!.stamp) return
+  for (const [file, text] of update().changes) known.stored.set(file, text!)
+  for (const [file, record] of next.files) known.exact.files.set(file, record)
+  for (const { path } of wanted.outputs) known.settled?.files.delete(path)
+  known.stamp = storedStamp(disk)
+}
+
+/** The text of one of the manifest's files, if it has not been replaced since it was last seen. */
+export function knownText(cache: Cache | undefined, disk: Disk, file: string): string | undefined {
+  const known = entryOf(cache, disk).value
+  return known?.stamp === storedStamp(disk) ? known.stored.get(file) : undefined
 }
 
 function parseStored(disk: Disk, git: Git, stored: Stored): Pick<Known, 'manifest' | 'exact'> {

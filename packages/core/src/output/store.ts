@@ -20,6 +20,7 @@ import {
   type Manifest,
 } from './manifest.ts'
 import { hashOfValue } from './merge/editor.ts'
+import type { State } from './recovery.ts'
 
 /** The texts of the manifest's files, by path. */
 export type Stored = Map<string, string>
@@ -86,7 +87,7 @@ export function parseLocal(stored: Stored): Manifest | undefined {
 }
 
 /** A flat name, which no rule that ignores the source's folder matches. */
-function partPath(source: string): string {
+export function partPath(source: string): string {
   const words = source
     .replace(/(?:\/SKILL)?\.\w+$/, '')
     .toLowerCase()
@@ -94,7 +95,7 @@ function partPath(source: string): string {
   return `${PARTS}/${words?.join('-').slice(-60).replace(/^-/, '') ?? 'project'}-${hashOf(source).slice(0, 8)}.json`
 }
 
-const sourcesOf = ({ sources }: Owner) => (sources.length === 0 ? [''] : sources)
+export const sourcesOf = ({ sources }: Owner) => (sources.length === 0 ? [''] : sources)
 
 /** Each part holds all that is needed to remove its source's output, and nothing of another source. */
 function splitBySource({ files, shared, userFolders }: Manifest, only?: Set<string>) {
@@ -139,7 +140,7 @@ function splitBySource({ files, shared, userFolders }: Manifest, only?: Set<stri
   return parts
 }
 
-function formatParts(manifest: Manifest, only?: Set<string>): [string, string][] {
+export function formatParts(manifest: Manifest, only?: Set<string>): [string, string][] {
   return [...splitBySource(manifest, only)].map(([source, part]) => [
     partPath(source),
     formatManifest(part, SPLIT_VERSION)!,
@@ -206,7 +207,7 @@ export interface Update {
  * to hold now, only the parts of the sources whose records differ are formatted.
  */
 export function updateStored(
-  { stored, exact }: { stored: Stored; exact?: Manifest | undefined },
+  { stored, exact, excerpt }: Pick<State, 'stored' | 'exact' | 'excerpt'>,
   next: Manifest,
   split: boolean,
 ): Update {
@@ -221,7 +222,7 @@ export function updateStored(
   const shared = differences(exact.shared, next.shared, formatSharedRecord)
   if (files.length + shared.length === 0) return { changes: [], keepsOwners: true }
   const keepsOwners = shared.length === 0 && files.every(([a, b]) => a && b && hasSameOwners(a, b))
-  const whole = formatManifest(next)!
+  const whole = excerpt?.formatWhole(next) ?? formatManifest(next)!
   if (!split) return { changes: [[MANIFEST, whole]], keepsOwners }
 
   const owners = [...files.flat(), ...shared.flat().flatMap((record) => record && partsOf(record))]
