@@ -5,6 +5,7 @@ import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Cache, ReadKind, SnapshotEntry } from '../types/cache.ts'
 import { foldPath } from '../utils/paths.ts'
+import { addToIndex, indexOf } from './path-index.ts'
 import { dropUnusedSteps, isUnused, markChanged, use } from './steps.ts'
 
 export type EntryType = 'file' | 'folder' | 'link' | 'other'
@@ -93,6 +94,7 @@ export function entryOf(cache: Cache, file: string): SnapshotEntry {
     const folder = path.dirname(file)
     const above = folder === file ? undefined : entryOf(cache, folder)
     cache.entries.set(file, (entry = { ...look(file, above?.real), reads: {} }))
+    if (cache.index) addToIndex(cache.index, entry)
   }
   return entry
 }
@@ -111,12 +113,12 @@ function reader<K extends ReadKind>(cache: Cache | undefined, kind: K) {
       entry.reads.bytes ??= { value: undefined, version: 0, users: new Set(), usedIn: 0 }
       return READS[kind](entry) as Answer
     }
-    const read = (entry.reads[kind] ??= {
-      value: answerTo(kind, entry),
-      version: 0,
-      users: new Set(),
-      usedIn: 0,
-    })
+    let read = entry.reads[kind]
+    if (!read) {
+      read = { value: answerTo(kind, entry), version: 0, users: new Set(), usedIn: 0 }
+      entry.reads[kind] = read
+      cache.observer?.onRead(file, kind)
+    }
     use(cache, read)
     if (read.value instanceof Error) throw read.value
     return read.value as Answer
@@ -166,13 +168,16 @@ function refresh(cache: Cache, entry: SnapshotEntry, isNamed: boolean): boolean 
   const now = look(entry.path, cache.entries.get(path.dirname(entry.path))?.real)
   const isTrusted = entry.isStable && !isNamed && now.stamp === entry.stamp
   const isInPlace = now.real === entry.real
+  const isElsewhere = !isInPlace || now.isLink !== entry.isLink
   Object.assign(entry, now)
+  if (isElsewhere && cache.index) addToIndex(cache.index, entry)
   let hasChanged = false
   for (const [kind, read] of Object.entries(entry.reads)) {
     // A failure can have its cause elsewhere, such as in the permissions of a folder above.
     if (isTrusted && isInPlace && !(entry.stats && read.value instanceof Error)) continue
     const value = answerTo(kind as ReadKind, entry)
     if (isSameAnswer(read.value, value)) continue
+    cache.observer?.onChange(entry.path, kind as ReadKind, read)
     read.value = value
     markChanged(read)
     hasChanged = true
@@ -188,9 +193,10 @@ export function check(cache: Cache): string[] {
 
 /**
  * Takes in a watcher's events: these absolute paths, what is below them, and the folders above.
+ * With `isShallow`, it looks below a folder only if that has been replaced.
  * Returns the paths whose reads have changed, which is none for an event that does not matter.
  */
-export function invalidate(cache: Cache, files: Iterable<string>): string[] {
+export function invalidate(cache: Cache, files: Iterable<string>, { isShallow = false } = {}) {
   const named = new Set<string>()
   const above = new Set<string>()
   for (const file of files) {
@@ -200,21 +206,26 @@ export function invalidate(cache: Cache, files: Iterable<string>): string[] {
       for (let at = foldPath(each); !above.has((at = path.dirname(at)));) above.add(at)
     }
   }
-  const moved = new Set<string>()
+  const { byFoldedPath, byFolder, links } = indexOf(cache)
+  const visited = new Set<string>()
   const changed = cache.unreported.splice(0)
-  for (const entry of cache.entries.values()) {
-    const { real, stats, isLink } = entry
-    const own = foldPath(entry.path)
-    const behind = real === entry.path ? own : foldPath(real)
-    const isNamed = named.has(own) || named.has(behind)
-    const isBelow = moved.size > 0 && moved.has(path.dirname(entry.path))
-    // No event names a link when another link on its way changes.
-    if (!isNamed && !isBelow && !isLink && !above.has(own) && !above.has(behind)) continue
-    if (refresh(cache, entry, isNamed)) changed.push(entry.path)
+
+  function visit(file: string, isBelow: boolean): void {
+    const entry = cache.entries.get(file)
+    if (!entry || visited.has(file)) return
+    visited.add(file)
+    const { real, stats } = entry
+    const isNamed = named.has(foldPath(file)) || named.has(foldPath(real))
+    if (refresh(cache, entry, isNamed)) changed.push(file)
     const isOther = entry.real !== real || entry.stats?.ino !== stats?.ino
     const isFolder = !entry.stats?.isFile() || !stats?.isFile()
-    if (isFolder && (isNamed || isBelow || isOther)) moved.add(entry.path)
+    if (isFolder && ((isNamed && !isShallow) || isBelow || isOther))
+      for (const child of byFolder.get(file) ?? []) visit(child, true)
   }
+
+  const found = [...named, ...above].flatMap((key) => [...(byFoldedPath.get(key) ?? [])])
+  // No event names a link when another link on its way changes. A folder comes before its entries.
+  for (const file of [...found, ...links].sort((a, b) => a.length - b.length)) visit(file, false)
   return changed
 }
 

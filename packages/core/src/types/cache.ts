@@ -46,9 +46,27 @@ export interface KnownOutput {
   hash: string
 }
 
+/** Paths of the snapshot's entries. It may still hold some that the snapshot has dropped. */
+export interface PathIndex {
+  /** By an entry's own path and by its real one. */
+  byFoldedPath: Map<string, Set<string>>
+  byFolder: Map<string, Set<string>>
+  links: Set<string>
+}
+
+/** Lets a watcher follow the snapshot without a walk through it. */
+export interface SnapshotObserver {
+  /** A read that the snapshot did not have. */
+  onRead(file: string, kind: ReadKind): void
+  /** `read` still has the old answer, and is about to get another. */
+  onChange(file: string, kind: ReadKind, read: Dependency): void
+}
+
 export interface Cache {
   /** By absolute path. A folder comes before what is in it. */
   entries: Map<string, SnapshotEntry>
+  index?: PathIndex
+  observer?: SnapshotObserver
   steps: Map<string, Step>
   /** The current object of each name that `track` was given, and the calls made to it. */
   tracked: Map<string, { object: object; calls: Map<string, Step> }>
