@@ -5,6 +5,8 @@ import { dataOf } from '../utils/data.ts'
 import { lazyModule } from '../utils/memo.ts'
 import { isBlank, linesOf, type Line } from '../utils/text.ts'
 import { error, warning } from './nodes.ts'
+import type { Node } from './nodes.ts'
+import { readSimple } from './yaml/simple.ts'
 
 export interface Frontmatter {
   range: Range
@@ -98,11 +100,32 @@ function rejectJavaScript(): never {
   throw new Error('JavaScript frontmatter is not supported.')
 }
 
+/** Perhaps a number, a date or a merge key in YAML 1.1. A version with three parts is none. */
+const SPECIAL_VALUE = /^(?!\d+\.\d+\.\d+$)(?:[-+]?[\d.][\w.:+ -]*|<<)$/
+const SPECIAL_KEY = /^(?:true|false|null|__proto__)$/i
+
+function isSameInYaml11({ data, children }: Node): boolean {
+  if (!children) return typeof data !== 'string' || !SPECIAL_VALUE.test(data)
+  for (const [key, child] of children)
+    if (SPECIAL_KEY.test(key) || !isSameInYaml11(child)) return false
+  return true
+}
+
+/** Most headers, which then need no library loaded. */
+function simpleValues(text: string): Data | undefined {
+  const end = text.startsWith('---\n') ? text.indexOf('\n---') : -1
+  const yaml = text.slice('---\n'.length, end + 1)
+  const root = yaml.includes('\r') ? undefined : readSimple(yaml, (offset) => offset)
+  return root && isSameInYaml11(root) ? dataOf(root.data) : undefined
+}
+
 /**
  * The frontmatter's values as a client that uses gray-matter reads them: as YAML 1.1, without
  * repairs. Empty if there is none or it is invalid. For a source, use `parseDocument`.
  */
 export function frontmatterValues(text: string): Data {
+  const simple = simpleValues(text)
+  if (simple) return simple
   const matter = grayMatter()
   try {
     // By default gray-matter runs a `---js` header, and without options it caches every text.

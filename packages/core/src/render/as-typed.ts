@@ -56,7 +56,7 @@ function isHarmless(written: Written, key: string, value: unknown): boolean {
 const namesIn = (value: unknown) => toolNames.read(value, () => undefined)
 
 function meansTheSame(written: Written, key: string, typed: unknown, value: unknown): boolean {
-  if (isDeepStrictEqual(typed, value)) return true
+  if (typeof typed === 'string' ? typed === value : isDeepStrictEqual(typed, value)) return true
   const { formats, jobs } = written
   if (jobs.some(({ overrides }) => Object.hasOwn(overrides, key))) return false
   if (key === 'description' && typeof typed === 'string') {
@@ -86,7 +86,7 @@ function valueOfExtra({ jobs: [job] }: Written, key: string): unknown {
 
 function changesTo(written: Written, data: Data, unsafe: string[]): KeyChange[] {
   const isOverridden = (key: string) => written.jobs.some((job) => key in job.overrides)
-  const fields = defined({ ...written.fields })
+  const fields = defined(written.fields)
   const extra = Object.keys(data).filter(
     (key) =>
       !Object.hasOwn(fields, key) && !isOverridden(key) && isHarmless(written, key, data[key]),
@@ -97,15 +97,18 @@ function changesTo(written: Written, data: Data, unsafe: string[]): KeyChange[] 
     const labels = Object.entries(fields.metadata).filter(([name]) => !stays(name))
     fields.metadata = filled(Object.fromEntries(labels))
   }
-  return [...new Set([...Object.keys(data), ...Object.keys(fields)])].flatMap((key) => {
+  const changes: KeyChange[] = []
+  for (const key of new Set(Object.keys(data).concat(Object.keys(fields)))) {
     const isExtra = extra.includes(key)
     const value = isExtra ? valueOfExtra(written, key) : fields[key]
     const isSame = Object.hasOwn(data, key)
       ? !unsafe.includes(key) && (isExtra || meansTheSame(written, key, data[key], value))
       : value === undefined
-    if (isSame) return []
-    return { key, to: value === undefined ? undefined : { value, lines: toYaml({ [key]: value }) } }
-  })
+    if (isSame) continue
+    const to = value === undefined ? undefined : { value, lines: toYaml({ [key]: value }) }
+    changes.push({ key, to })
+  }
+  return changes
 }
 
 /** A command's own client takes its first line where it has no description. */

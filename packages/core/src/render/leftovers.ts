@@ -209,8 +209,9 @@ function reportCustomKey(job: Job, name: string) {
 
 function reportFields(job: Job) {
   const { definition, carried } = job
-  for (const [field, value] of Object.entries(definition as unknown as Data)) {
+  for (const field of Object.keys(definition)) {
     if (STRUCTURAL.has(field) || carried.has(field) || field === 'native') continue
+    const value = (definition as unknown as Data)[field]
     if (value === undefined || value === '') continue
     const name = USER_FACING_NAMES[field] ?? field
     const why = explain(job, {

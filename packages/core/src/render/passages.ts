@@ -149,8 +149,8 @@ export function withAudiences(
 function withoutPrivateFiles<E extends Definition>(definition: E, context: RenderContext): E {
   if (!definition.files) return definition
   const hidden = context.registry
-    .filter((other) => other !== context.target)
-    .flatMap(({ dialect }) => dialect?.privateFiles?.(definition) ?? [])
+    .filter((other) => other.dialect?.privateFiles && other !== context.target)
+    .flatMap(({ dialect }) => dialect!.privateFiles!(definition))
   if (hidden.length === 0) return definition
   const files = filled(definition.files.filter(({ path }) => !hidden.includes(path)))
   return { ...definition, files }

@@ -106,3 +106,13 @@ test('a directive stays quoted after an indented marker inside its fence', async
   expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([])
   expect(String(artifacts.find(({ path }) => path.endsWith('/a.md')).content)).toContain(body)
 })
+
+test('codeFinder gives the same answer whether or not it passes over earlier lines', () => {
+  const text =
+    '- a `b\n\n  c` `d\ne`\n\nf\n\n> ```\n> g\n\nh `i`\n\n~~~\n\nj\n~~~\n\n1. k\n\n   `l`\n'
+  const inOrder = codeFinder(text)
+  const kinds = Array.from(text, (_, offset) => inOrder(offset))
+  expect(Array.from(text, (_, offset) => codeFinder(text)(offset))).toEqual(kinds)
+  const kindOf = (letter: string) => kinds[text.indexOf(letter)] ?? '-'
+  expect(Array.from('bcfghijkl', kindOf).join(' ')).toBe('- - - fence - span fence - span')
+})

@@ -3,7 +3,7 @@
 // hide the Markdown in it, because prompts put fences inside tags such as `<example>`.
 import type { Range } from '../types/document.ts'
 import { matchesOf } from './matches.ts'
-import { indentOf, linesOf } from './text.ts'
+import { indentOf, lineAt } from './text.ts'
 
 export type CodeKind = 'fence' | 'span'
 
@@ -19,6 +19,12 @@ export interface Fence {
 /** A fence, or text that may hold code spans. `isIndented` marks a fence in an indented code block. */
 type Leaf = Range & { fence?: Fence; isIndented?: boolean }
 
+interface OpenFence {
+  marker: string
+  fence: Fence
+  isIndented: boolean
+}
+
 /** A block quote, or a list item as the indentation of its content. */
 type Container = '>' | number
 
@@ -30,6 +36,7 @@ const LIST_MARKER = /^ {0,3}(?:[-+*]|(\d{1,9})[.)])(?= |$)/
 const THEMATIC_BREAK = /^ {0,3}([-*_]) *\1 *\1(?:\1| )*$/
 const SETEXT_UNDERLINE = /^ {0,3}(?:=+|-+) *$/
 const HEADING_OR_COMMENT = /^ {0,3}(?:#{1,6}(?: |$)|<!--)/
+const FENCE_MARKER = /```|~~~/g
 const OPENING_FENCE = /^ *(`{3,}(?=[^`]*$)|~{3,})/
 const CLOSING_FENCE = /^ {0,3}(`+|~+) *$/
 
@@ -79,18 +86,47 @@ function openContainers(line: string, inParagraph: boolean, limit: number): [Con
   return [opened, line]
 }
 
-function* leavesOf(text: string, from: number): Generator<Leaf> {
+function leafOf({ fence, isIndented }: OpenFence): Leaf {
+  return { start: fence.outer.start, end: fence.outer.end, fence, isIndented }
+}
+
+/** The last unindented line after a blank one, up to `end`. Outside a fence, nothing is open there. */
+function lastFreshStart(text: string, start: number, end: number): number {
+  const part = text.slice(start, end + 1)
+  let at = part.lastIndexOf('\n\n')
+  while (at > 0 && !/\S/.test(part.charAt(at + 2))) at = part.lastIndexOf('\n\n', at - 1)
+  return at > 0 ? start + at + 2 : start
+}
+
+/** The start of the first line from `start` on that has `marker`, or else the end of the text. */
+function lineWith(text: string, marker: string, start: number): number {
+  let at = text.indexOf(marker, start)
+  if (at < 0) return text.length
+  while (at > start && text[at - 1] !== '\n' && text[at - 1] !== '\r') at--
+  return at
+}
+
+/** Gives every fence, but may pass over other leaves that end before the offset that is `wanted`. */
+function* leavesOf(text: string, from: number, wanted: () => number): Generator<Leaf, undefined> {
   let containers: Container[] = []
-  let open: { marker: string; fence: Fence; isIndented: boolean } | undefined
+  let open: OpenFence | undefined
   let paragraph: Range | undefined
   let isItemEmpty = false
-  for (const line of linesOf(text, from)) {
-    // Most lines are in a fence or a paragraph outside any container.
-    if (
-      containers.length === 0 &&
-      (open ? !line.text.includes(open.marker) : LETTER.test(line.text))
-    ) {
-      if (!open) paragraph = { start: paragraph?.start ?? line.start, end: line.end }
+  let [nextMarker, needed] = [-1, -1]
+  for (let start = from; ;) {
+    if (open && containers.length === 0) start = lineWith(text, open.marker, start)
+    if (!open && start > needed) {
+      FENCE_MARKER.lastIndex = start
+      if (start > nextMarker) nextMarker = FENCE_MARKER.exec(text)?.index ?? text.length
+      needed = Math.min(nextMarker, wanted())
+      const fresh = lastFreshStart(text, start, needed)
+      if (fresh > start) [start, containers, paragraph] = [fresh, [], undefined]
+    }
+    if (start >= text.length) break
+    const line = lineAt(text, start)
+    start = line.next
+    if (!open && containers.length === 0 && LETTER.test(line.text)) {
+      paragraph = { start: paragraph?.start ?? line.start, end: line.end }
       continue
     }
     const [matched, inner] = continueContainers(expandTabs(line.text), containers)
@@ -101,7 +137,7 @@ function* leavesOf(text: string, from: number): Generator<Leaf> {
       if (isContinued && !CLOSING_FENCE.exec(inner)?.[1]!.startsWith(open.marker)) continue
       open.fence.content.end = line.start
       open.fence.outer.end = isContinued ? line.end : line.start
-      yield { ...open, ...open.fence.outer }
+      yield leafOf(open)
       if (open.isIndented) containers.pop()
       open = undefined
       if (isContinued) continue
@@ -132,11 +168,11 @@ function* leavesOf(text: string, from: number): Generator<Leaf> {
     } else if (isText && !isIndented) paragraph = { start: line.start, end: line.end }
     else if (rest.includes('`')) yield line
   }
-  if (open) yield { ...open, ...open.fence.outer }
+  if (open) yield leafOf(open)
   if (paragraph) yield paragraph
 }
 
-function* spansIn(text: string, { start, end }: Range): Generator<Range> {
+function* spansIn(text: string, { start, end }: Range): Generator<Range, undefined> {
   const inner = text.slice(start, end)
   if (!inner.includes('`')) return
   const runs = matchesOf(inner, /(\\*)(`+)|\\+/g).filter((run) => run[2])
@@ -160,15 +196,19 @@ function* spansIn(text: string, { start, end }: Range): Generator<Range> {
 
 /** The fenced code blocks from the line at `from` on. An unclosed one ends with its container. */
 export function findFences(text: string, from = 0): Fence[] {
-  return [...leavesOf(text, from)].flatMap(({ fence, isIndented }) =>
-    fence && !isIndented ? [fence] : [],
-  )
+  const fences: Fence[] = []
+  for (const { fence, isIndented } of leavesOf(text, from, () => Infinity))
+    if (fence && !isIndented) fences.push(fence)
+  return fences
 }
 
-function* codeRanges(text: string): Generator<Range & { kind: CodeKind }, undefined> {
-  for (const leaf of leavesOf(text, 0)) {
-    if (leaf.fence) yield { ...leaf.fence.outer, kind: 'fence' }
-    else for (const span of spansIn(text, leaf)) yield { ...span, kind: 'span' }
+/** Gives the one of the ascending `ranges` that holds an offset. Ask in ascending order. */
+function rangeFinder<R extends Range>(ranges: Iterator<R, undefined>) {
+  let next: IteratorResult<R, undefined> | undefined
+  return (offset: number): R | undefined => {
+    next ??= ranges.next()
+    while (next.value && next.value.end <= offset) next = ranges.next()
+    return next.value && next.value.start <= offset ? next.value : undefined
   }
 }
 
@@ -177,11 +217,13 @@ function* codeRanges(text: string): Generator<Range & { kind: CodeKind }, undefi
  * of an indented code block only the fences and spans in it count.
  */
 export function codeFinder(markdown: string): (offset: number) => CodeKind | undefined {
-  const ranges = codeRanges(markdown)
-  let next: ReturnType<typeof ranges.next> | undefined
+  let wanted = 0
+  const leafAt = rangeFinder(leavesOf(markdown, 0, () => wanted))
+  let last: { leaf: Leaf; spanAt: (offset: number) => Range | undefined } | undefined
   return (offset) => {
-    next ??= ranges.next()
-    while (next.value && next.value.end <= offset) next = ranges.next()
-    return next.value && next.value.start <= offset ? next.value.kind : undefined
+    const leaf = leafAt((wanted = offset))
+    if (!leaf || leaf.fence) return leaf && 'fence'
+    if (leaf !== last?.leaf) last = { leaf, spanAt: rangeFinder(spansIn(markdown, leaf)) }
+    return last.spanAt(offset) && 'span'
   }
 }

@@ -35,13 +35,16 @@ export function matchesInLines(
   return matches
 }
 
+const MAX_TEXTS = 32
+
 /** For the few texts of one source. A `Map` would hash each whole text, even one that it lacks. */
 export function memoizedByText<V>(compute: (text: string) => V): (text: string) => V {
-  const byLength = new Map<number, [string, V][]>()
+  const known: { text: string; value: V }[] = []
   return (text) => {
-    const same = byLength.get(text.length) ?? []
-    let known = same.find(([other]) => other === text)
-    if (!known) byLength.set(text.length, [(known = [text, compute(text)]), ...same.slice(0, 7)])
-    return known[1]
+    // Texts of different lengths compare at once.
+    for (const each of known) if (each.text === text) return each.value
+    const value = compute(text)
+    if (known.unshift({ text, value }) > MAX_TEXTS) known.pop()
+    return value
   }
 }

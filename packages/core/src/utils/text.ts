@@ -42,6 +42,14 @@ export function withLf(text: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
+/**
+ * An equal text, for reading one that is kept. V8 holds a header joined to a body as two pointers
+ * until it is read, and from then on as a copy of both: one of each body for each target.
+ */
+export function flatCopy(text: string): string {
+  return `${text}\n`.slice(0, -1)
+}
+
 /** Whether a text opens as a JSON object does, or as one does under a comment or a code fence. */
 export const OPENS_AS_JSON = /^\s*(?:\{|\/[/*]|```)/
 
@@ -101,16 +109,20 @@ export interface Line extends Range {
   next: number
 }
 
+const REST_OF_LINE = /[^\r\n]*/y
+
+/** From `start`, which is within the text, to the end of its line. */
+export function lineAt(text: string, start: number): Line {
+  REST_OF_LINE.lastIndex = start
+  REST_OF_LINE.test(text)
+  const end = REST_OF_LINE.lastIndex
+  const next = Math.min(end + (text.startsWith('\r\n', end) ? 2 : 1), text.length)
+  return { text: text.slice(start, end), start, end, next }
+}
+
 export function* linesOf(text: string, from = 0): Generator<Line, undefined> {
-  const lineBreak = /\r\n?|\n/g
-  for (let start = from; start < text.length;) {
-    lineBreak.lastIndex = start
-    const match = lineBreak.exec(text)
-    const end = match ? match.index : text.length
-    const next = match ? lineBreak.lastIndex : end
-    yield { text: text.slice(start, end), start, end, next }
-    start = next
-  }
+  for (let line, start = from; start < text.length; start = line.next)
+    yield (line = lineAt(text, start))
 }
 
 /** The line break that a fix should insert: the first one in the text. */
@@ -124,7 +136,9 @@ export function isBlank(text: string): boolean {
 
 /** How many spaces and tabs a line starts with. */
 export function indentOf(text: string): number {
-  return text.search(/[^ \t]|$/)
+  let indent = 0
+  while (indent < text.length && (text[indent] === ' ' || text[indent] === '\t')) indent++
+  return indent
 }
 
 /** Where `range` ends without its trailing white space, in YAML's narrow sense of that. */

@@ -6,7 +6,7 @@ import type { Data, DataPath } from '../../types/document.ts'
 import type { LauncherEvent } from '../../types/hooks.ts'
 import type { Job, RenderContext, ShippedServer } from '../../types/job.ts'
 import { filled, isData, mappingsIn, unique, valueBelow } from '../../utils/data.ts'
-import { once } from '../../utils/memo.ts'
+import { memoizedWeakly, once } from '../../utils/memo.ts'
 import { toId, toKebabCase } from '../../utils/names.ts'
 import { nameOf } from '../../utils/paths.ts'
 import { parseToolName } from '../../utils/tools.ts'
@@ -129,10 +129,10 @@ function renameInHooks(hooks: Data, renaming: Renaming): Data {
   return Object.fromEntries(Object.entries(hooks).map(([event, all]) => [event, renameAll(all)]))
 }
 
-function namesServerTools(definition: Definition): boolean {
+const namesServerTools = memoizedWeakly((definition: Definition) => {
   const named = [...LISTS, 'claudeHooks', 'hooks'].map((key) => valueBelow(definition, key))
   return JSON.stringify([named, definition.native?.hooks]).includes('mcp__')
-}
+})
 
 /** The definition with each tool of the build's servers named as this target knows it. */
 export function withServerNames<E extends Definition>(definition: E, context: RenderContext): E {

@@ -4,7 +4,7 @@ import type { Data } from '../../types/document.ts'
 import type { Job, RenderContext } from '../../types/job.ts'
 import type { Mentioner, PlacedMention, Spell } from '../../types/names.ts'
 import type { Target } from '../../types/platform.ts'
-import { defined, groupBy, unique } from '../../utils/data.ts'
+import { groupBy, unique } from '../../utils/data.ts'
 import { memoizedByText } from '../../utils/matches.ts'
 import { memoizedWeakly } from '../../utils/memo.ts'
 import { replaceRanges } from '../../utils/references.ts'
@@ -20,8 +20,8 @@ export const scannerOf = memoizedWeakly<Origin, typeof findMentions>(() =>
   memoizedByText(findMentions),
 )
 
-export const mentionerOf = ({ origin, package: home }: BaseDefinition): Mentioner =>
-  defined({ path: origin.path, package: home })
+export const mentionerOf = ({ origin: { path }, package: home }: BaseDefinition): Mentioner =>
+  home === undefined ? { path } : { path, package: home }
 
 export interface Respelt {
   text: string
@@ -73,8 +73,9 @@ export function readersOf(jobs: Job[]): Target[] {
 /** `jobs` all get this text of their definition. */
 export function respellFor(jobs: Job[], text: string): Respelt {
   const { definition, catalog } = jobs[0]!
-  if (!catalog?.spell) return { text, others: [] }
+  if (!catalog?.spell || text === '') return { text, others: [] }
   const mentions = scannerOf(definition.origin)(text)
+  if (mentions.length === 0) return { text, others: [] }
   return respell(text, mentions, mentionerOf(definition), readersOf(jobs), catalog.spell)
 }
 
@@ -88,8 +89,15 @@ export function respellHeader(jobs: Job[], fields: Data): Data {
   return result
 }
 
+const namesAny = memoizedWeakly((definition: Definition) => {
+  let isFound = false
+  renameInFields(definition, () => void (isFound = true))
+  return isFound
+})
+
 /** The definition with each name in its fields as this target knows it. */
 export function withNames<E extends Definition>(definition: E, context: RenderContext): E {
+  if (!namesAny(definition)) return definition
   const { catalog, target } = context
   const from = mentionerOf(definition)
   return renameInFields(definition, (mention, [key, owner]) => {

@@ -1,11 +1,12 @@
 // Where a prompt names another client's tools, its words stay and a note says what they mean here.
 import { DEFAULT_DIALECT } from '../../platforms/names.ts'
-import type { Origin } from '../../types/definition.ts'
+import type { BaseDefinition } from '../../types/definition.ts'
 import type { Job } from '../../types/job.ts'
 import type { Target } from '../../types/platform.ts'
 import { groupBy, unique } from '../../utils/data.ts'
 import { matchesInLines, memoizedByText } from '../../utils/matches.ts'
-import { memoizedWeakly } from '../../utils/memo.ts'
+import { memoized, memoizedWeakly, once } from '../../utils/memo.ts'
+import { escapeRegExp } from '../../utils/text.ts'
 import { code } from '../markdown.ts'
 import { asInToolName } from '../mcp/matchers.ts'
 import { keptPath } from './kept.ts'
@@ -41,19 +42,17 @@ const CANDIDATE =
   /(?<![\w/.-])(?:[A-Z][a-z]+(?:[A-Z][a-z]+)+|[a-z]+(?:_[a-z]+)+)\b(?![/-]|\.\w)|\b\w+(?=(?:`|\*\*)? tool\b)/g
 
 /** Every line with a candidate has one of these. */
-const HINT = /[a-z][A-Z_][a-z]| tool\b/g
+const ANY_CANDIDATE = /[a-z][A-Z_][a-z]| tool\b/g
 
-/** Each word that may be a tool's name, and whether the text calls it a tool. */
-function findWords(text: string): Map<string, boolean> {
+/** Each word in the lines with a `hint` that may be a tool's name, and whether it is called a tool. */
+function findWords(text: string, hint: RegExp): Map<string, boolean> {
   const words = new Map<string, boolean>()
-  for (const { 0: word, index } of matchesInLines(text, HINT, CANDIDATE)) {
+  for (const { 0: word, index } of matchesInLines(text, hint, CANDIDATE)) {
     const end = index + word.length
     words.set(word, words.get(word) === true || /^[`*]* tool\b/.test(text.slice(end, end + 8)))
   }
   return words
 }
-
-const wordsIn = memoizedWeakly<Origin, typeof findWords>(() => memoizedByText(findWords))
 
 /** The name under which a client offers a tool to its model. */
 function offeredAs({ family, tools }: Target, tool: string): string | undefined {
@@ -72,14 +71,55 @@ const ownNamesIn = memoizedWeakly((registry: Target[]) =>
   ),
 )
 
-function toolMeant(word: string, isCalledTool: boolean, { registry, definition }: Job) {
+function toolMeant(word: string, isCalledTool: boolean, registry: Target[], dialect: string) {
   const tool = SYNONYMS.get(word) ?? word
   if (Object.hasOwn(WITHOUT, tool) && WITHOUT[tool]) return tool
   // Code has functions of such names too.
   return ownNamesIn(registry)
     .get(word)
-    ?.find(({ target }) => isCalledTool || target.family === definition.dialect)?.tool
+    ?.find(({ target }) => isCalledTool || target.family === dialect)?.tool
 }
+
+/** By dialect: what every line has in which `toolMeant` knows a word. */
+const hintsIn = memoizedWeakly((registry: Target[]) =>
+  memoized((dialect: string) => {
+    const own = [...ownNamesIn(registry)].flatMap(([name, all]) =>
+      name && all.some(({ target }) => target.family === dialect) ? name : [],
+    )
+    const names = [...Object.keys(WITHOUT), ...SYNONYMS.keys(), ...own]
+    const noEnglish = names.filter((name) => /.[A-Z_]/.test(name)).map(escapeRegExp)
+    return new RegExp([String.raw` tool\b`, ...noEnglish].join('|'), 'g')
+  }),
+)
+
+/** What a text says of tools, whoever reads it. */
+function findTools(text: string, registry: Target[], dialect: string) {
+  return {
+    /** Each tool with the words for it. */
+    named: once(() => {
+      const words = findWords(text, hintsIn(registry)(dialect))
+      const byTool = groupBy(words, ([word, isTool]) => toolMeant(word, isTool, registry, dialect))
+      return [...byTool].flatMap(([tool, found]) =>
+        tool ? { tool, typed: found.map(([word]) => word) } : [],
+      )
+    }),
+    /** Whether it gives this name too. */
+    has: memoized(
+      (name: string) =>
+        text.includes(name) &&
+        (text.includes(code(name)) || findWords(text, ANY_CANDIDATE).has(name)),
+    ),
+    hasServers: text.includes('mcp__plugin_'),
+    hasNote: once(() => text.includes(TOOLS_NOTE)),
+  }
+}
+
+/** Most targets get the same text of a source. */
+const toolsIn = memoizedWeakly((registry: Target[]) =>
+  memoizedWeakly(({ dialect }: BaseDefinition) =>
+    memoizedByText((text) => findTools(text, registry, dialect)),
+  ),
+)
 
 function explain(tool: string, typed: string[], readers: Target[], isShared: boolean): string {
   const byName = groupBy(readers, (target) => offeredAs(target, tool))
@@ -98,7 +138,7 @@ function explain(tool: string, typed: string[], readers: Target[], isShared: boo
 
 /** Claude Code puts a plugin's name into those of its servers' tools, and only while it is a plugin. */
 function explainServers({ catalog, target }: Job, body: string): string[] {
-  if (target.plugin?.serverName || !body.includes('mcp__plugin_')) return []
+  if (target.plugin?.serverName) return []
   const sentences = (catalog?.servers?.() ?? []).flatMap(({ name, written, knownAs }) =>
     knownAs
       .map((plugin) => `mcp__plugin_${asInToolName(plugin)}_${asInToolName(written)}__`)
@@ -113,22 +153,21 @@ export function toolsNote(jobs: Job[], body: string): string | undefined {
   const [job] = jobs as [Job]
   const { definition, target } = job
   if (target.cloud ?? keptPath(definition, target)) return undefined
+  const { named, has, hasServers, hasNote } = toolsIn(job.registry)(definition)(body)
   const all = readersOf(jobs)
   const foreign = all.filter(({ family }) => family !== definition.dialect)
-  const words = foreign.length > 0 ? wordsIn(definition.origin)(body) : new Map<string, boolean>()
-  const byTool = groupBy(words, ([word, isCalledTool]) => toolMeant(word, isCalledTool, job))
-  const sentences = [...byTool].flatMap(([tool, found]) => {
-    if (!tool) return []
+  const tools = foreign.length > 0 ? named() : []
+  if (tools.length === 0 && !hasServers) return undefined
+  const sentences = tools.flatMap(({ tool, typed }) => {
     // An author who gives this client's name too has said it already.
     const readers = foreign.filter((reader) => {
       const name = offeredAs(reader, tool)
-      return !name || !(words.has(name) || body.includes(code(name)))
+      return !name || !has(name)
     })
-    const typed = unique(found.map(([word]) => word))
     return readers.length > 0 ? explain(tool, typed, readers, all.length > 1) : []
   })
-  sentences.push(...explainServers(job, body))
-  if (sentences.length === 0 || body.includes(TOOLS_NOTE)) return undefined
+  if (hasServers) sentences.push(...explainServers(job, body))
+  if (sentences.length === 0 || hasNote()) return undefined
   return [TOOLS_NOTE, ...sentences].join(' ')
 }
 

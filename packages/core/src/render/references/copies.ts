@@ -5,6 +5,7 @@ import { groupBy, unique } from '../../utils/data.ts'
 import { isPackage, ownerOfPart } from '../../utils/definitions.ts'
 import { memoized, memoizedWeakly, once } from '../../utils/memo.ts'
 import { childOf, foldersAbove, isWithin, nameOf, parentOf } from '../../utils/paths.ts'
+import { flatCopy } from '../../utils/text.ts'
 import { originalFor } from '../originals.ts'
 import { indexPackages } from './package-index.ts'
 import { MARKDOWN_FILE, originalsOf, pathsOf, textOfBytes, type Original } from './resolve.ts'
@@ -39,12 +40,15 @@ function isContextFile({ definition }: Original, { target }: Reader): boolean {
   return isOwn && kind === 'rule' && origin.home !== undefined
 }
 
+const endsInPath = (path: string, end: string) =>
+  path.at(-end.length - 1) === '/' && path.endsWith(end)
+
 /** Which of a definition's originals, the body first, a part is written from. */
 function writtenFrom(part: TextPart, originals: Original[]): Original | undefined {
   const [body] = originals as [Original]
   if ('section' in part) return body
   const { kind, id } = body.definition
-  const named = originals.filter(({ file }) => file && part.path.endsWith(`/${file.path}`))
+  const named = originals.filter(({ file }) => file && endsInPath(part.path, file.path))
   if (named.length > 0) return named.find(({ file }) => file!.content === part.content) ?? named[0]
   // A package's other files have its manifest as their source, and ship as they are.
   if (isPackage(body.definition) && typeof part.content !== 'string') return undefined
@@ -214,7 +218,7 @@ export function textOfPart(part: TextPart): string {
 /** A part's text, split where its fields end. */
 export function promptOf(part: TextPart) {
   if ('section' in part) return { head: '', prompt: part.section.text }
-  const text = textOfPart(part)
+  const text = typeof part.content === 'string' ? flatCopy(part.content) : textOfPart(part)
   const header = part.path.endsWith('.toml')
     ? /^[^]*?^\w+ *= *(?:"""|''')/m
     : /^\ufeff?(?:---\r?\n[^]*?\n---\r?\n)?/

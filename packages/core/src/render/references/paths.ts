@@ -9,7 +9,7 @@ import { memoized, memoizedWeakly } from '../../utils/memo.ts'
 import { childOf, nameOf, parentOf } from '../../utils/paths.ts'
 import { escapePath, replaceRanges, targetOf, type Reference } from '../../utils/references.ts'
 import { shellWord } from '../../utils/shell.ts'
-import { escapeRegExp } from '../../utils/text.ts'
+import { escapeRegExp, flatCopy } from '../../utils/text.ts'
 import type { Dead } from './check.ts'
 import type { Copies, Copy } from './copies.ts'
 import { placeOfText, sourceTextOf, type Original, type Resolved } from './resolve.ts'
@@ -221,12 +221,11 @@ const resolvedAs = memoizedWeakly((original: Original) =>
 export function followPaths(page: Page): { text: string; dead: Dead[] } {
   const { original, copy, text } = page
   const isScript = !!original.file && hasScriptExtension(original.file.path)
+  const all = page.findPaths(original.file ? text : flatCopy(text))
   // A script in a plugin is where it was written for, and no words can stand in one.
   const found = isScript
-    ? page
-        .findPaths(text)
-        .filter(({ base }) => base === 'package' && !copy.readers[0]!.target.plugin)
-    : [...page.findPaths(text), ...scriptsNamed(page)].sort((a, b) => a.start - b.start)
+    ? all.filter(({ base }) => base === 'package' && !copy.readers[0]!.target.plugin)
+    : [...all, ...scriptsNamed(page)].sort((a, b) => a.start - b.start)
   const targets = found.map((named) => targetIn(page, named))
   if (targets.every((target) => target === undefined)) return { text, dead: [] }
   // An import that leads somewhere from its file has been spelt anew, and matches no longer.
