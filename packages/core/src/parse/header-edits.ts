@@ -1,8 +1,8 @@
 // Changes some top-level keys of a file's frontmatter, and leaves all its other lines as typed.
 import { isDeepStrictEqual } from 'node:util'
-import type { Data, Document, TextEdit } from '../types/document.ts'
+import type { Block, Data, Document, TextEdit } from '../types/document.ts'
 import { isData } from '../utils/data.ts'
-import { memoizedWeakly } from '../utils/memo.ts'
+import { memoizedWeakly, once } from '../utils/memo.ts'
 import { withLf } from '../utils/text.ts'
 import { parseDocument } from './document.ts'
 import { applyEdits } from './edits.ts'
@@ -16,6 +16,8 @@ export interface TypedHeader {
   data: Data
   /** The keys that another parser reads differently, or that end the frontmatter for some clients. */
   unsafe: string[]
+  /** With offsets in `text`. */
+  block: () => Block | undefined
 }
 
 export interface KeyChange {
@@ -49,10 +51,10 @@ export const typedHeader = memoizedWeakly((document: Document): TypedHeader | un
       ? value !== meant[key] || KEYWORD.test(meant[key]) || meant[key].includes('---')
       : typeof value === 'string'
   })
-  return { text, data, unsafe }
+  const isAsTyped = block.problems.length === 0 && document.text.startsWith(text)
+  const reparse = () => parseDocument('header.md', text).block
+  return { text, data, unsafe, block: isAsTyped ? () => block : once(reparse) }
 })
-
-const blockOf = memoizedWeakly(({ text }: TypedHeader) => parseDocument('header.md', text).block)
 
 function editFor(header: TypedHeader, { key, to }: KeyChange): TextEdit | undefined {
   const { text, data } = header
@@ -61,7 +63,7 @@ function editFor(header: TypedHeader, { key, to }: KeyChange): TextEdit | undefi
     const start = key === 'name' ? '---\n'.length : text.lastIndexOf('---\n')
     return { start, end: start, text: lines }
   }
-  const { key: name, value } = blockOf(header)?.locate([key]) ?? {}
+  const { key: name, value } = header.block()?.locate([key]) ?? {}
   if (!name || !value || text[name.start - 1] !== '\n') return undefined
   const end = text.indexOf('\n', Math.max(name.end, value.end) - 1) + 1
   return { start: name.start, end, text: lines }
@@ -85,8 +87,9 @@ export function editHeader(header: TypedHeader, changes: KeyChange[]): string | 
     if (to) expected.set(key, JSON.parse(JSON.stringify(to.value)))
     else expected.delete(key)
   }
+  if (expected.size === 0) return undefined
   const known = readBack(header)
   if (!known.has(text)) known.set(text, frontmatterValues(text))
   const isRight = isDeepStrictEqual(known.get(text), Object.fromEntries(expected))
-  return isRight && expected.size > 0 ? text : undefined
+  return isRight ? text : undefined
 }

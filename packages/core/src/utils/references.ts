@@ -64,15 +64,22 @@ function referenceAt({ groups, indices }: RegExpExecArray): Reference | undefine
 /**
  * Links, images, link definitions, `href`, `src` and `@` imports outside code, in order. Any
  * `@word` may be an import: only a file of that name tells it from a person or a package.
+ * `isWanted` spares the search for code where it rejects all.
  */
-export function findReferences(text: string): Reference[] {
+export function findReferences(
+  text: string,
+  isWanted: (reference: Reference) => boolean = () => true,
+): Reference[] {
   const found = PATTERNS.flatMap(([mark, pattern]) =>
     text.includes(mark)
       ? matchesOf(text, pattern).flatMap((match) => referenceAt(match) ?? [])
       : [],
   ).sort((a, b) => a.start - b.start)
   const codeAt = codeFinder(text)
-  return found.filter(({ start }, index) => start >= (found[index - 1]?.end ?? 0) && !codeAt(start))
+  return found.filter(
+    (each, index) =>
+      each.start >= (found[index - 1]?.end ?? 0) && isWanted(each) && !codeAt(each.start),
+  )
 }
 
 /** Where a reference leads from a folder, relative to the root. A leading `/` starts at the root. */

@@ -19,6 +19,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Whether `decodeText` has no bytes to replace. */
 export function isDecodable(bytes: Uint8Array): boolean {
+  if (isUtf8(bytes)) return true
   try {
     new TextDecoder(encoding().getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes)
     return true
