@@ -28,8 +28,7 @@ const REASONS = {
 function siblingsOf(source: string, tree: Tree, diagnostics: Diagnostic[]): Siblings {
   // What a listing leaves out is reported when the files are copied.
   const listing = (wanted: 'file' | 'folder') => (folder: string) =>
-    tree
-      .list(folder)
+    (entryLike(tree, folder) ? tree.list(folder) : [])
       .filter(({ type, path }) => type === wanted && !whyForbidden(tree, path, source))
       .map(({ path }) => path)
   return {

@@ -11,6 +11,8 @@ import { classify, KIND_FOLDERS, owningSkillFolder, type Layout } from './classi
 import { clientFolderOf, placeAround } from './client-files.ts'
 import { isAboutItsFolder, openDocument, readSource, unreadableFile } from './readers.ts'
 
+const FOLDERS = new Set([...KIND_FOLDERS, ...PACKAGE_PARENT_FOLDERS])
+
 /** Notepad adds `.txt`, and Windows hides it. */
 function conventionalName(path: string): string {
   const usual = (folder: string) =>
@@ -35,9 +37,9 @@ function whySkipped(path: string, tree: Tree, layout: Layout): string | undefine
 }
 
 /** Only where a kind's folder, a skill or a package would be. */
-function isLinkToFolder(path: string, tree: Tree): boolean {
-  const names = [...KIND_FOLDERS, ...PACKAGE_PARENT_FOLDERS]
-  if (![path, parentOf(path)].some((each) => names.includes(nameOf(each)))) return false
+function isLinkToFolder(path: string, tree: Tree, layout: Layout): boolean {
+  if (!FOLDERS.has(nameOf(path)) && !FOLDERS.has(nameOf(parentOf(path)))) return false
+  if (owningSkillFolder(path, layout) !== undefined) return false
   const target = stubTarget(tree.absolute(path))
   return target !== undefined && snapshot().typeOf(target) !== 'file'
 }
@@ -50,13 +52,13 @@ export function misnamedFiles(unplaced: string[], tree: Tree, layout: Layout): D
   const skip = (path: string, reason?: string) =>
     reason && diagnostics.push(warning('skipped-file', `Skipped: ${reason}`, path))
   for (const path of unplaced) {
-    const isInSkill = owningSkillFolder(path, layout) !== undefined
-    const place = isInSkill ? undefined : placeAround(path)
+    const around = placeAround(path)
+    const place = around && owningSkillFolder(path, layout) === undefined ? around : undefined
     if (place && /\.mdc?$/i.test(path) && !isAboutItsFolder(path)) {
       const message = `Skipped: no client loads a file with this name from ${place.path}.`
       diagnostics.push({ severity: 'info', code: 'not-a-definition', message, path })
     } else if (!place && clientFolderOf(path) !== undefined && !tree.isBroken(path)) continue
-    else if (!isInSkill && isLinkToFolder(path, tree)) {
+    else if (isLinkToFolder(path, tree, layout)) {
       // An error, because the build would otherwise remove the output of all that it leads to.
       diagnostics.push(unreadableFile(path, `${STUB}. ${STUB_ADVICE}`))
     } else skip(path, whySkipped(path, tree, layout))

@@ -15,10 +15,10 @@ import type { Definition } from '../types/definition.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Document } from '../types/document.ts'
 import type { Kind } from '../types/kind.ts'
-import type { Dialect } from '../types/platform.ts'
 import type { Placement, Reader, SkippedFile, Source } from '../types/source.ts'
-import { dataOf, isData } from '../utils/data.ts'
+import { isData } from '../utils/data.ts'
 import { errorsOnly } from '../utils/diagnostics.ts'
+import { memoized } from '../utils/memo.ts'
 import { isInFragments, nameOf, parentOf } from '../utils/paths.ts'
 import { decodeText, withLf } from '../utils/text.ts'
 import { holdsSecrets } from './assets.ts'
@@ -133,6 +133,7 @@ function addressesModel({ body }: Document): boolean {
 }
 
 const DIALECTS = PLATFORMS.flatMap(({ dialect }) => dialect ?? [])
+const COMPLETIONS = DIALECTS.flatMap(({ complete }) => complete ?? [])
 
 /** The first that recognises a document reads it, so the most general come last. */
 const READERS: Reader[] = [
@@ -147,12 +148,13 @@ const READERS: Reader[] = [
   ...Object.values(KIND_MODULES).flatMap(({ reader }) => reader ?? []),
 ]
 
+const readersOf = memoized((kind: Kind) => READERS.filter(({ kinds }) => kinds.includes(kind)))
+
 /** Only these have dialects that one could take for another. */
 const PROMPT_KINDS: Kind[] = ['agent', 'skill', 'command', 'rule']
 
 /** Where the platform is known, no other's dialect is guessed. A file's ending still counts. */
 function mayRead(reader: Reader, { path }: Document, { kind, platform }: Placement): boolean {
-  if (!reader.kinds.includes(kind)) return false
   if (!platform || !PROMPT_KINDS.includes(kind) || !/\.md$/i.test(path)) return true
   const owner = PLATFORMS.find(({ dialect }) => dialect?.readers.includes(reader))
   return !owner || owner.id === platform || platform === NEUTRAL_DIALECT
@@ -161,10 +163,11 @@ function mayRead(reader: Reader, { path }: Document, { kind, platform }: Placeme
 /** The key `dialect` says for a file anywhere what a client's folder says for those in it. */
 function withStatedDialect(document: Document, placement: Placement): [Document, Placement] {
   const { block } = document
-  const { dialect, ...data } = dataOf(block?.data)
-  const stated = typeof dialect === 'string' && canonicalTarget(dialect)
+  if (!isData(block?.data) || typeof block.data.dialect !== 'string') return [document, placement]
+  const { dialect, ...data } = block.data
+  const stated = canonicalTarget(dialect)
   const platform = PLATFORMS.find(({ id }) => id === stated)?.id
-  if (!platform || block?.place !== 'frontmatter' || !PROMPT_KINDS.includes(placement.kind))
+  if (!platform || block.place !== 'frontmatter' || !PROMPT_KINDS.includes(placement.kind))
     return [document, placement]
   return [
     { ...document, block: { ...block, data } },
@@ -195,10 +198,8 @@ function withGuess(source: Source): Source {
 }
 
 /** Several dialects look at a skill's other files, each after those before it. */
-function completed(source: Source, dialect: Dialect): Source {
+function completed(source: Source, complete: (source: Source) => Source): Source {
   const { withSiblings } = source
-  const complete = (each: Source) => dialect.complete?.(each) ?? each
-  if (!dialect.complete) return source
   if (!withSiblings) return complete(source)
   return {
     ...source,
@@ -214,7 +215,7 @@ export function readSource(file: Document, placed: Placement): Source | SkippedF
   const [parsed, placement] = withStatedDialect(file, placed)
   if (placement.isInstructions && !isTooLong(parsed.text))
     return readInstructions(parsed, placement)
-  const reader = READERS.find(
+  const reader = readersOf(placement.kind).find(
     (each) => mayRead(each, parsed, placement) && each.recognizes(parsed, placement),
   )
   if (!reader) return undefined
@@ -226,7 +227,7 @@ export function readSource(file: Document, placed: Placement): Source | SkippedF
   const { block } = document
   const isReadable = !block || block.data === null || isData(block.data)
   if (isReadable || reader.readsBrokenBlocks || (placement.part && isMarkdown(document)))
-    return DIALECTS.reduce(
+    return COMPLETIONS.reduce(
       completed,
       withInlineParts(
         withClientKeys(withGuess(withListedFields(reader.read(document, placement)))),

@@ -96,8 +96,7 @@ export function readFields<T extends Table>(document: Document, table: T): Field
     // A second spelling of a key must not replace the one that was read.
     if (value !== null && !typedKeys.has(key) && key !== '__proto__') header.data[key] = value
   }
-  const standard = Object.entries(table).map(([name, { key = name }]) => key)
-  header.keys = { standard, read: typedKeys, unread: [...rest.keys()] }
+  header.keys = { standard: standardKeys(table), read: typedKeys, unread: [...rest.keys()] }
   return { values: values as Values<T>, rest: Object.fromEntries(rest), places, header }
 }
 
@@ -105,6 +104,10 @@ export function readFields<T extends Table>(document: Document, table: T): Field
 export function addFileError(header: Header, document: Document, message: string) {
   header.findings.push({ range: firstLine(document), messageId: 'missingKey', message })
 }
+
+const standardKeys = memoizedWeakly((table: Table) =>
+  Object.entries(table).map(([name, { key = name }]) => key),
+)
 
 const SYNONYM = 3
 const indexOf = memoizedWeakly(indexKeys)

@@ -29,12 +29,12 @@ export function defineRule<Id extends string, Options extends RuleOptions = Rule
   declaration: RuleDeclaration<Id, Options>,
 ): LintRule {
   const { messages, options: declared, run } = declaration
+  const defaults = { ...declared?.defaults } as Options
+  const withMessage = (report: Report<Id>) => toFinding(report, messages)
   return {
     ...declaration,
     run: (source, context, options) =>
-      run(source, context, { ...declared?.defaults, ...options } as Options).map((report) =>
-        toFinding(report, messages),
-      ),
+      run(source, context, options ? { ...defaults, ...options } : defaults).map(withMessage),
   }
 }
 

@@ -98,14 +98,18 @@ export const BUILD_RULES = RULES.filter((rule) => rule.recommended !== 'off' && 
 /** Runs the rules of a build, each with its build severity. */
 export function runRules(source: Source, context: RuleContext): Diagnostic[] {
   const { document } = source
-  return BUILD_RULES.flatMap((rule) =>
-    rule.run(source, context).map(({ range, message, topic, severity = rule.severity }) => ({
-      severity,
-      code: rule.name,
-      message,
-      path: document.path,
-      ...(topic && { topic }),
-      ...document.positionAt(range.start),
-    })),
-  )
+  const diagnostics: Diagnostic[] = []
+  for (const rule of BUILD_RULES) {
+    for (const { range, message, topic, severity = rule.severity } of rule.run(source, context)) {
+      diagnostics.push({
+        severity,
+        code: rule.name,
+        message,
+        path: document.path,
+        ...(topic && { topic }),
+        ...document.positionAt(range.start),
+      })
+    }
+  }
+  return diagnostics
 }
