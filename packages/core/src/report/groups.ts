@@ -3,6 +3,7 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Config } from '../types/options.ts'
 import { groupBy } from '../utils/data.ts'
 import { failingWarnings } from '../utils/diagnostics.ts'
+import { memoized, memoizedWeakly } from '../utils/memo.ts'
 
 export interface Detail {
   /** List every warning and notice, also the suppressed, and show whole diffs. */
@@ -60,6 +61,16 @@ function placeKey({ severity, suppressed, code, path, line, column, message }: D
 export function groupByPlace(diagnostics: readonly Diagnostic[]): Group[] {
   return toGroups(diagnostics, placeKey)
 }
+
+/** The first of each such group. A watcher's builds share the list for as long as it is the same. */
+export const placesOf = memoizedWeakly((diagnostics: readonly Diagnostic[]) => {
+  // Most diagnostics have one of a few long messages, which a joined key would copy and hash anew.
+  const seenWith = memoized<string, Set<string>>(() => new Set())
+  return diagnostics.filter(({ severity, suppressed, code, path = '', line, column, message }) => {
+    const seen = seenWith(message)
+    return seen.size < seen.add(`${severity} ${suppressed} ${code} ${line} ${column} ${path}`).size
+  })
+})
 
 /** Groups by code and topic, across targets and files. Within a rank, the widest comes first. */
 export function groupByCause(diagnostics: readonly Diagnostic[]): Group[] {

@@ -4,7 +4,7 @@ import type { Config } from '../types/options.ts'
 import { groupBy } from '../utils/data.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
 import type { Style } from './diagnostics.ts'
-import { groupByCause, groupByPlace, isListed, shownOf } from './groups.ts'
+import { groupByCause, isListed, placesOf, shownOf } from './groups.ts'
 import { colorsFor, count, printable } from './text.ts'
 
 interface Summarised {
@@ -52,15 +52,15 @@ export function formatCounts(diagnostics: readonly Diagnostic[], style: SummaryS
 
 function hintOf(diagnostics: readonly Diagnostic[], style: SummaryStyle): string {
   if (style.verbose || style.quiet) return ''
-  const others = diagnostics.filter(({ severity }) => severity !== 'error')
-  const causes = groupByCause(shownOf({ diagnostics: others }, {}))
-  const isWhole = causes.every(isListed) && causes.length === groupByPlace(others).length
+  const isOther = ({ severity }: Diagnostic) => severity !== 'error'
+  const causes = groupByCause(shownOf({ diagnostics }, {}).filter(isOther))
+  const isWhole = causes.every(isListed) && causes.length === placesOf(diagnostics).filter(isOther).length
   return isWhole ? '' : ` ${style.verboseOption ?? '--verbose'} lists all.`
 }
 
 /** Counts as the whole list has them: the same diagnostic for several targets counts once. */
 function tally(diagnostics: readonly Diagnostic[]): string {
-  const places = groupByPlace(diagnostics).map(({ first }) => first)
+  const places = placesOf(diagnostics)
   const amounts = groupBy(places, ({ severity, suppressed }) => (suppressed ? 'known' : severity))
   const nouns = [
     ['error', 'error'],
