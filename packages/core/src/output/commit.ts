@@ -4,7 +4,7 @@ import { rememberHash } from '../fs/snapshot.ts'
 import { parentOf } from '../utils/paths.ts'
 import { reportProgress } from '../utils/progress.ts'
 import { STOPPED_FILE } from '../utils/stopped.ts'
-import { borrowBytes, hashOfContent } from './content.ts'
+import { borrowBytes, hashOf, hashOfContent } from './content.ts'
 import { LOCAL, MANIFEST, PARTS, PENDING, STAGE, STATE, statOf } from './disk.ts'
 import type { Draft, Step } from './draft.ts'
 import { formatManifest, type FileRecord } from './manifest.ts'
@@ -83,9 +83,9 @@ function stage(draft: Draft, progress: Progress): () => boolean {
   )
   onFile(MANIFEST)
   // Recovery needs no record of a whole file that stays as it is.
-  const files = new Map<string, FileRecord>()
-  for (const [file, record] of next.files)
-    if (state.manifest.files.get(file)?.hash !== record.hash) files.set(file, record)
+  const recorded = state.manifest.files
+  const isNew = ([file, { hash }]: [string, FileRecord]) => recorded.get(file)?.hash !== hash
+  const files = recorded.size === 0 ? next.files : new Map([...next.files].filter(isNew))
   const isAllNew = !state.excerpt && files.size === next.files.size
   const whole = isAllNew && changes.find(([file]) => file === (draft.isSplit ? LOCAL : MANIFEST))
   fs.writeFileSync(
@@ -158,12 +158,12 @@ function stageSteps(draft: Draft, onFile: (file: string) => void) {
   const { disk, steps, backups } = draft
   const files = new Map<string, string>()
   const shared = new Map<Step, string>()
-  const written: [Step, string][] = []
+  const written: Step[] = []
   const write = (staged: string, step: Step) => {
     const { file, action, content = '', executable, mode, record } = step
     onFile(file)
     const bytes = borrowBytes(content)
-    if (record) record.hash ||= hashOfContent({ content }, bytes)
+    if (record) record.hash ||= bytes === content ? hashOfContent({ content }) : hashOf(bytes)
     fs.writeFileSync(disk.absolute(staged), bytes, executable ? { mode: 0o777 } : undefined)
     if (mode !== undefined) fs.chmodSync(disk.absolute(staged), mode & 0o777)
     if (action === 'update') keepOwner(disk.absolute(staged), disk.absolute(file))
@@ -194,13 +194,16 @@ function stageSteps(draft: Draft, onFile: (file: string) => void) {
     if (step.isShared) {
       const staged = write(stagedShare(step.file), step)
       if (step.action !== 'remove') shared.set(step, staged)
-    } else if (step.action !== 'remove') written.push([step, write(stagedName(step.file), step)])
+    } else if (step.action !== 'remove') {
+      write(stagedName(step.file), step)
+      written.push(step)
+    }
   }
   // A file that moves with its folder keeps its stats, and on the stage nobody has edited it.
   const single = new Map<string, Step>()
-  for (const [step, staged] of written) {
+  for (const step of written) {
     if (files.has(step.file)) single.set(step.file, step)
-    else rememberWritten(draft, step, staged)
+    else rememberWritten(draft, step, stagedName(step.file))
   }
   const saved = backups.map((step, n): Move => [step.file, write(`${STAGE}/backup-${n}`, step)])
   return { files, single, shared, backups: saved }

@@ -3,6 +3,7 @@ import crypto from 'node:crypto'
 import type * as Diff from 'diff'
 import type { FileOutput } from '../types/artifact.ts'
 import { lazyModule, once } from '../utils/memo.ts'
+import { flatCopy } from '../utils/text.ts'
 import type { Step } from './draft.ts'
 
 export function hashOf(content: string | Uint8Array): string {
@@ -14,11 +15,9 @@ const scratch = once(() => Buffer.allocUnsafeSlow(1 << 19))
 /** The bytes of `content`, valid until the next call. */
 export function borrowBytes(content: string | Uint8Array): Uint8Array {
   if (typeof content !== 'string') return content
-  // An artifact is a rope of a header and a body that all targets share. Encoding it as it is would
-  // make V8 keep a flat copy of each; this way the copy is garbage at once.
-  const rope = ` ${content}`
-  if (rope.length * 3 > scratch().length) return Buffer.from(rope).subarray(1)
-  return scratch().subarray(1, scratch().write(rope))
+  const text = flatCopy(content)
+  if (text.length * 3 > scratch().length) return Buffer.from(text)
+  return scratch().subarray(0, scratch().write(text))
 }
 
 /** All targets share the bytes of an asset, and a watcher's builds share an unchanged output. */

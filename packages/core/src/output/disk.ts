@@ -104,7 +104,7 @@ export function openDisk(base: string, stateBase = base) {
   function inspect(name: string): Folder {
     const parent = folder(parentOf(name))
     if (parent.real === undefined) return parent
-    const real = childOf(parent.real, nameOf(name))
+    const real = parent.real === parentOf(name) ? name : childOf(parent.real, nameOf(name))
     if (parent.exists && isListedFolder(parent.real, nameOf(name))) return { real, exists: true }
     const stats = parent.exists ? statOf(absolute(real)) : undefined
     if (!stats) return { real, exists: false, blocker: parent.blocker }

@@ -6,9 +6,11 @@ import type * as Toml from 'smol-toml'
 import type * as Yaml from 'yaml'
 import { findFrontmatter, frontmatterValues } from '../parse/frontmatter.ts'
 import { MAX_SOURCE_LENGTH } from '../parse/nodes.ts'
+import { readSimple } from '../parse/yaml/simple.ts'
 import { compareText, isData } from '../utils/data.ts'
 import { findFences } from '../utils/markdown.ts'
 import { lazyModule, memoized } from '../utils/memo.ts'
+import { flatCopy } from '../utils/text.ts'
 import { hashOf } from './content.ts'
 import { hashOfValue } from './merge/editor.ts'
 import { jsonEditor } from './merge/json.ts'
@@ -52,14 +54,14 @@ function proseEssence(line: string, next = ''): string {
     ? underline[1]
       ? '# '
       : '## '
-    : markers!.replace(/[+*]/g, '-').replace(/\d+[.)]/g, '1.')
+    : markers! && markers.replace(/[+*]/g, '-').replace(/\d+[.)]/g, '1.')
   const words = line
     .slice(start.length)
     .replace(/^(#{1,6}\s.*)\s#+\s*$/, '$1')
     .replace(/\\(?=[!-/:-@[-`{-~])|\|/g, (found) => (found === '|' ? ' ' : ''))
     .replaceAll('_', '*')
     .replaceAll("'", '"')
-  const text = (lead + words).replace(/\s+/g, ' ').trim()
+  const text = (lead + words).replace(/\s{2,}|[^\S ]/g, ' ').trim()
   return text && `${text} `
 }
 
@@ -162,6 +164,11 @@ function withoutLayout(this: Record<string, unknown>, key: string, value: unknow
   return value.filter((node) => !isData(node) || node.type !== 'EmptyStatement')
 }
 
+function yamlData(text: string): unknown {
+  const simple = text.includes('\r') ? undefined : readSimple(text, (offset) => offset)
+  return simple ? simple.data : yaml().parse(text, { logLevel: 'error' })
+}
+
 function essenceOf(file: string, text: string): string | undefined {
   if (MARKDOWN.test(file)) return markdownEssence(text)
   if (/\.jsonc?$/i.test(file)) {
@@ -178,7 +185,7 @@ function essenceOf(file: string, text: string): string | undefined {
     const outsideTexts = text.replace(/"""[^]*?"""|'''[^]*?'''/g, '')
     return withComments(Object.fromEntries(fields), outsideTexts)
   }
-  if (/\.ya?ml$/i.test(file)) return withComments(yaml().parse(text, { logLevel: 'error' }), text)
+  if (/\.ya?ml$/i.test(file)) return withComments(yamlData(text), text)
   if (/\.[cm]?js$/i.test(file)) return scriptEssence(text)
   return OTHER_CODE.test(file) ? codeEssence(text) : undefined
 }
@@ -187,9 +194,7 @@ function essenceOf(file: string, text: string): string | undefined {
 export function fingerprintOf(file: string, content: string | Uint8Array): string | undefined {
   if (content.length > MAX_SOURCE_LENGTH) return undefined
   if (typeof content !== 'string' && !isUtf8(content)) return undefined
-  // Searching a rope itself would make V8 keep a flat copy of it for as long as the output lives.
-  const decoded =
-    typeof content === 'string' ? ` ${content}`.slice(1) : Buffer.from(content).toString()
+  const decoded = typeof content === 'string' ? flatCopy(content) : Buffer.from(content).toString()
   const text = decoded.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
   try {
     const essence = essenceOf(file, text)

@@ -2,7 +2,6 @@
 import type { Owner, SettingsEntry, Share } from '../types/artifact.ts'
 import { compareText, groupBy, isData } from '../utils/data.ts'
 import { joinOwners } from '../utils/definitions.ts'
-import { memoizedWeakly } from '../utils/memo.ts'
 import { isOutputPath, MANIFEST } from './disk.ts'
 import { OutputError } from './errors.ts'
 
@@ -77,11 +76,11 @@ export function formatManifest(
 `
 }
 
-/** A record keeps its identity from build to build, and must not change once it is formatted. */
-export const formatFileRecord = memoizedWeakly(
-  ({ hash, targets, sources, fingerprint }: FileRecord) =>
-    JSON.stringify(fingerprint ? [hash, targets, sources, fingerprint] : [hash, targets, sources]),
-)
+export function formatFileRecord({ hash, targets, sources, fingerprint }: FileRecord): string {
+  return JSON.stringify(
+    fingerprint ? [hash, targets, sources, fingerprint] : [hash, targets, sources],
+  )
+}
 
 /** Containers get one order, outer before inner, so that the text does not depend on earlier builds. */
 export function formatSharedRecord({ isUnordered, ...record }: SharedRecord): string {

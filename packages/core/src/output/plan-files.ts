@@ -8,6 +8,7 @@ import type { FileOutput, Owner, Share, SharedOutput } from '../types/artifact.t
 import { groupBy } from '../utils/data.ts'
 import { joinOwners } from '../utils/definitions.ts'
 import { nameOf, parentOf } from '../utils/paths.ts'
+import { flatCopy } from '../utils/text.ts'
 import { borrowBytes, hashOfContent, matchesHash, withLineEnds } from './content.ts'
 import { BANNER_TEXT, HOOKS_FOLDER, unlessMissing } from './disk.ts'
 import { backUp, cameWithoutRecord, mend, overwrite, spareSource, type Draft } from './draft.ts'
@@ -164,7 +165,8 @@ export function addFingerprints({ unprinted }: Draft): void {
     rememberingLines(() => {
       for (const { file, output, record } of group) {
         const { content } = output
-        const start = () => Buffer.from(typeof content === 'string' ? content.slice(0, 400) : '')
+        const start = () =>
+          Buffer.from(typeof content === 'string' ? flatCopy(content).slice(0, 400) : '')
         if (file.includes('agentmill') && isLauncherFile(file, start())) continue
         record.hash ||= hashOfContent(output)
         const key = `${path.extname(file)} ${hashOfContent(output)}`

@@ -210,8 +210,8 @@ export function planOutput(folder: OutputFolder): Plan {
   fillDraft(draft)
   const { prefix, steps, diagnostics } = draft
   const changes = steps
+    .toSorted((a, b) => compareText(a.file, b.file))
     .map(({ file, action }) => ({ path: prefix + file, action }))
-    .sort((a, b) => compareText(a.path, b.path))
   const byPath = once(() => new Map(steps.map((step) => [prefix + step.file, step])))
   const diff: Plan['diff'] = ({ path }) => unifiedDiff(path, byPath().get(path)!)
   return { diagnostics, changes, diff, draft }
