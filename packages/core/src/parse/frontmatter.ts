@@ -3,7 +3,7 @@ import type GrayMatter from 'gray-matter'
 import type { Data, Range, SyntaxProblem } from '../types/document.ts'
 import { dataOf } from '../utils/data.ts'
 import { lazyModule } from '../utils/memo.ts'
-import { isBlank, linesOf, type Line } from '../utils/text.ts'
+import { flatCopy, isBlank, linesOf, type Line } from '../utils/text.ts'
 import { error, warning } from './nodes.ts'
 import type { Node } from './nodes.ts'
 import { readSimple } from './yaml/simple.ts'
@@ -102,7 +102,7 @@ function rejectJavaScript(): never {
 
 /** Perhaps a number, a date or a merge key in YAML 1.1. A version with three parts is none. */
 const SPECIAL_VALUE = /^(?!\d+\.\d+\.\d+$)(?:[-+]?[\d.][\w.:+ -]*|<<)$/
-const SPECIAL_KEY = /^(?:true|false|null|__proto__)$/i
+const SPECIAL_KEY = /^(?:true|false|null|__proto__|<<)$/i
 
 function isSameInYaml11({ data, children }: Node): boolean {
   if (!children) return typeof data !== 'string' || !SPECIAL_VALUE.test(data)
@@ -114,7 +114,7 @@ function isSameInYaml11({ data, children }: Node): boolean {
 /** Most headers, which then need no library loaded. */
 function simpleValues(text: string): Data | undefined {
   const end = text.startsWith('---\n') ? text.indexOf('\n---') : -1
-  const yaml = text.slice('---\n'.length, end + 1)
+  const yaml = flatCopy(text.slice('---\n'.length, end + 1))
   const root = yaml.includes('\r') ? undefined : readSimple(yaml, (offset) => offset)
   return root && isSameInYaml11(root) ? dataOf(root.data) : undefined
 }
@@ -124,7 +124,7 @@ function simpleValues(text: string): Data | undefined {
  * repairs. Empty if there is none or it is invalid. For a source, use `parseDocument`.
  */
 export function frontmatterValues(text: string): Data {
-  const simple = simpleValues(text)
+  const simple = simpleValues(flatCopy(text))
   if (simple) return simple
   const matter = grayMatter()
   try {

@@ -9,6 +9,7 @@ import type { Kind } from '../types/kind.ts'
 import type { Target } from '../types/platform.ts'
 import { dataOf } from '../utils/data.ts'
 import { scopeOf } from '../utils/definitions.ts'
+import { memoized, memoizedWeakly } from '../utils/memo.ts'
 import { childOf } from '../utils/paths.ts'
 import { KNOWN_TOOLS, parseToolName } from '../utils/tools.ts'
 import { exceeds } from './file.ts'
@@ -40,7 +41,7 @@ export const LOADED_KINDS = ['skill', 'agent', 'command', 'rule'] as const
 /** For a kind that a client loads, and that we write no files of. */
 const READ_ONLY: Format = { keys: {}, loading: { isFlat: true } }
 
-export function foldersOf(target: Target, kind: Kind): LoadedFolder[] {
+function listFolders(target: Target, kind: Kind): LoadedFolder[] {
   const key = LOADED_KINDS.find((each) => each === kind)
   const format = key && target[`${key}s`]
   if (!format) {
@@ -58,6 +59,14 @@ export function foldersOf(target: Target, kind: Kind): LoadedFolder[] {
     ...others.map((folder) => ({ kind, folder, ending: '.md', format })),
   ]
   return usual.flatMap((place) => [place, ...otherEndings.map((ending) => ({ ...place, ending }))])
+}
+
+const foldersByKind = memoizedWeakly((target: Target) =>
+  memoized((kind: Kind) => listFolders(target, kind)),
+)
+
+export function foldersOf(target: Target, kind: Kind): readonly LoadedFolder[] {
+  return foldersByKind(target)(kind)
 }
 
 /** Where a client finds a file of this kind that applies to `scope`, if it looks there. */

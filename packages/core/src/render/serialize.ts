@@ -5,7 +5,7 @@ import type * as Toml from 'smol-toml'
 import type { Data } from '../types/document.ts'
 import { isData } from '../utils/data.ts'
 import { lazyModule } from '../utils/memo.ts'
-import { unicodeEscape, yamlQuoted } from '../utils/text.ts'
+import { flatCopy, unicodeEscape, yamlQuoted } from '../utils/text.ts'
 
 const PLAIN = /^[A-Za-z][\w ,.;/()'+=-]*$/
 /** Words that YAML 1.1 parsers, which some clients use, take for something else. */
@@ -54,19 +54,21 @@ export function toYaml(fields: Data): string {
 export function withFrontmatter(fields: Data, body: string): string {
   const header = toYaml(fields)
   // Without a header of ours, a body that opens with a rule would be taken for one.
-  if (header === '') return body.startsWith('---') ? `\n${body}` : body
+  if (header === '') return flatCopy(body).startsWith('---') ? `\n${body}` : body
   return `---\n${header}---\n\n${body}`
 }
 
 const toml = lazyModule<typeof Toml>('smol-toml')
 
+// eslint-disable-next-line no-control-regex -- TOML forbids these characters unescaped
+const NEEDS_ESCAPE = /\\|"(?=""|"?$)|[\x00-\x08\x0b-\x1f\x7f]/g
+
 /** The library puts any string on one line, which would make a prompt unreadable in review. */
 function multiline(text: string): string {
-  // eslint-disable-next-line no-control-regex -- TOML forbids these characters unescaped
-  const escaped = text.replace(/\\|"(?=""|"?$)|[\x00-\x08\x0b-\x1f\x7f]/g, (char) =>
+  const escaped = flatCopy(text).replace(NEEDS_ESCAPE, (char) =>
     char === '\\' || char === '"' ? `\\${char}` : unicodeEscape(char),
   )
-  return `"""\n${escaped}"""`
+  return `"""\n${escaped.length === text.length ? text : escaped}"""`
 }
 
 function table(entries: [string, unknown][]): string {

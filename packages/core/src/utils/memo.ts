@@ -22,6 +22,12 @@ export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   }
 }
 
+/** Keeps only the latest result, for large ones that are asked for several times in a row. */
+export function memoizedLast<K, V>(compute: (key: K) => V): (key: K) => V {
+  let last: { key: K; value: V } | undefined
+  return (key) => (last?.key === key ? last : (last = { key, value: compute(key) })).value
+}
+
 /** Keeps each result for as long as its key lives. */
 export function memoizedWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>()

@@ -21,10 +21,14 @@ const BARE = /(?!<)(?<link>(?:\\[()]|[^\s()]|\([^\s()]{0,200}\)){1,999}?)/.sourc
 const TITLE = /(?:\s+(?:"[^"\n]{0,999}"|'[^'\n]{0,999}'|\([^()\n]{0,999}\)))?/.source
 const LABEL = /^[ \t>]{0,40}(?:[-+*] +)?\[(?!\^)[^[\]\n]{1,999}\]:/.source
 
-/** Each with a text that it cannot match without, which is far quicker to look for. */
-const PATTERNS: [string, RegExp][] = [
+/** Each with a text that it cannot match without, or also a hint, which are far quicker to look for. */
+const PATTERNS: [mark: string, RegExp, hint?: RegExp][] = [
   ['](', new RegExp(`(?<!\\\\)\\]\\(\\s{0,40}(?:${ANGLED}|${BARE})(?<!\\\\)${TITLE}\\s*\\)`, 'dg')],
-  [']:', new RegExp(`${LABEL}\\s{0,40}(?:${ANGLED}|${BARE})${TITLE}[ \\t]*$`, 'dgm')],
+  [
+    ']:',
+    new RegExp(`${LABEL}\\s{0,40}(?:${ANGLED}|${BARE})${TITLE}[ \\t]*$`, 'dgm'),
+    new RegExp(`\\]:(?<=${LABEL})`, 'm'),
+  ],
   [
     '<',
     /<(?:a|img|source|video|audio|link)\s(?:[^<>]{0,999}?\s)?(?:href|src)\s*=\s*(?<quote>["']?)(?<html>(?<=["'])[^"<>\n]+?|[^\s"'<>]+)\k<quote>(?=[\s/>])/dgi,
@@ -70,11 +74,16 @@ export function findReferences(
   text: string,
   isWanted: (reference: Reference) => boolean = () => true,
 ): Reference[] {
-  const found = PATTERNS.flatMap(([mark, pattern]) =>
-    text.includes(mark)
-      ? matchesOf(text, pattern).flatMap((match) => referenceAt(match) ?? [])
-      : [],
-  ).sort((a, b) => a.start - b.start)
+  const found: Reference[] = []
+  for (const [mark, pattern, hint] of PATTERNS) {
+    if (!text.includes(mark) || hint?.test(text) === false) continue
+    for (const match of matchesOf(text, pattern)) {
+      const reference = referenceAt(match)
+      if (reference) found.push(reference)
+    }
+  }
+  if (found.length === 0) return found
+  found.sort((a, b) => a.start - b.start)
   const codeAt = codeFinder(text)
   return found.filter(
     (each, index) =>

@@ -44,8 +44,8 @@ export function withLf(text: string): string {
 }
 
 /**
- * An equal text, for reading one that is kept. V8 holds a header joined to a body as two pointers
- * until it is read, and from then on as a copy of both: one of each body for each target.
+ * An equal text that shares no memory with this one. V8 holds a header joined to a body as two
+ * pointers until it is read, and from then on as a copy of both; and a slice keeps its whole text.
  */
 export function flatCopy(text: string): string {
   return `${text}\n`.slice(0, -1)

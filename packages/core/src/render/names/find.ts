@@ -4,6 +4,7 @@ import { findFences, type Fence } from '../../utils/markdown.ts'
 import { matchesInLines } from '../../utils/matches.ts'
 import { once } from '../../utils/memo.ts'
 import { hasOtherLetters } from '../../utils/names.ts'
+import { flatCopy } from '../../utils/text.ts'
 
 const ASCII_WORD = String.raw`[A-Za-z0-9](?:[\w-]*\w)?`
 const WORD = String.raw`[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_-]*[\p{L}\p{M}\p{N}_])?`
@@ -97,7 +98,13 @@ export function findMentions(text: string): PlacedMention[] {
     const before = text.slice(Math.max(0, index - REACH), index)
     const after = text.slice(end, end + REACH)
     const add = (mention?: Mention, at = start) =>
-      mention && found.push({ ...mention, start: at, end: at + mention.name.length })
+      mention &&
+      found.push({
+        ...mention,
+        name: flatCopy(mention.name),
+        start: at,
+        end: at + mention.name.length,
+      })
     if (prose) add(inProse(prose, before, after))
     else if (qualified) {
       // As a key, it is a script of a package.json.
@@ -115,14 +122,17 @@ export function findMentions(text: string): PlacedMention[] {
   return found
 }
 
-const IN_MATCHER = new RegExp(
-  String.raw`(?<=^|[|,(^ ]|\(\?:)(?:(?<plugin>${WORD}):(?:\.[*+])?|${nameOf(WORD)})(?=$|[|,)$ ])`,
-  'gu',
+const inMatcher = once(
+  () =>
+    new RegExp(
+      String.raw`(?<=^|[|,(^ ]|\(\?:)(?:(?<plugin>${WORD}):(?:\.[*+])?|${nameOf(WORD)})(?=$|[|,)$ ])`,
+      'gu',
+    ),
 )
 
 /** The names in a hook's matcher. `plugin:.*` gives `plugin:*`. */
 export function findInMatcher(matcher: string, wants: Mention['wants']): PlacedMention[] {
-  return [...matcher.matchAll(IN_MATCHER)].map(({ 0: typed, groups, index }) => ({
+  return [...matcher.matchAll(inMatcher())].map(({ 0: typed, groups, index }) => ({
     name: groups?.plugin ? `${groups.plugin}:*` : typed,
     form: 'value',
     wants,

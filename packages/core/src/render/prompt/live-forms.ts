@@ -4,6 +4,7 @@ import type { LiveForm } from '../../types/format.ts'
 import type { Job } from '../../types/job.ts'
 import type { Target } from '../../types/platform.ts'
 import { codeFinder } from '../../utils/markdown.ts'
+import { flatCopy } from '../../utils/text.ts'
 import { addFile, degrade, isOwnDialect } from '../job.ts'
 import { code, oneLine, paragraphs } from '../markdown.ts'
 import { isResolvedImport } from '../references/resolve.ts'
@@ -87,7 +88,7 @@ export function reportLiveForms(job: Job, text: string, forms: LiveForm[]) {
 export function addLoadingCommand(job: Job, name: string, { description }: Data, prompt: string) {
   const { title, skills, commands } = job.target
   if (!skills.expandsAsCommand || !commands) return
-  const live = commands.syntax.live?.exec(prompt)?.[0]
+  const live = commands.syntax.live?.exec(flatCopy(prompt))?.[0]
   if (!live || skills.reservedNames?.some(({ names }) => names.includes(name))) return
   const body = `The user asks for the skill ${code(name)} by name. Load it with the skill tool, and follow it.\n\nThe user's arguments, if any: ${commands.syntax.allArguments}\n`
   addFile(job, commands.path(name), withFrontmatter({ description }, body))

@@ -8,7 +8,7 @@ import type { IrInstallStep } from '../../types/ir.ts'
 import type { Job } from '../../types/job.ts'
 import { addFile, degrade } from '../job.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../markdown.ts'
-import { namesNote, respellFor, type Respelt } from '../names/respell.ts'
+import { namesNote, respellFor } from '../names/respell.ts'
 import { toolsNote } from '../names/tools.ts'
 import { escape, reportLiveText } from './body.ts'
 
@@ -163,9 +163,9 @@ export function composePrompt(job: Job, body: string, syntax: Syntax = {}, reade
   )
   const live = syntax.live?.exec(rest)?.[0].slice(0, 20)
   if (live) for (const reader of readers) reportLiveText(reader, syntax, [], live)
-  const [text, more, header] = [body, rest, job.definition.description].map((each) =>
-    respellFor(readers, each),
-  ) as [Respelt, Respelt, Respelt]
+  const text = respellFor(readers, body)
+  const more = respellFor(readers, rest)
+  const header = respellFor(readers, job.definition.description)
   const prompt = paragraphs([
     text.text,
     escape(more.text, syntax),

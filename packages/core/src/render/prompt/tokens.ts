@@ -130,7 +130,8 @@ function placeholders(source: Source, hasInputs: boolean): { found: Token[]; amb
 function tokenize(source: Source, syntax?: Syntax): ParsedBody {
   const { body } = source
   const tokens: Token[] = []
-  const unescapes = source.dialect === DEFAULT_DIALECT && ['skill', 'command'].includes(source.kind)
+  const isInvoked = source.kind === 'skill' || source.kind === 'command'
+  const unescapes = source.dialect === DEFAULT_DIALECT && isInvoked && body.includes('\\$')
   let offset = 0
   const addText = (end: number) => {
     const text = body.slice(offset, end)

@@ -12,7 +12,7 @@ import { joinOwners, ownerOfPart } from '../../utils/definitions.ts'
 import { memoizedWeakly } from '../../utils/memo.ts'
 import { childOf, parentOf } from '../../utils/paths.ts'
 import { findReferences, targetOf } from '../../utils/references.ts'
-import { escapeRegExp, positionFinder } from '../../utils/text.ts'
+import { escapeRegExp, flatCopy, positionFinder } from '../../utils/text.ts'
 import { copyFolderOf } from './package-root.ts'
 import { identitiesOf, MARKDOWN_FILE, textOfBytes } from './resolve.ts'
 
@@ -28,18 +28,22 @@ export const copiedFiles = memoizedWeakly(({ files = [], members }: PackageGroup
   })
 })
 
-function textOf(part: ArtifactPart): string {
+/** The text of a part. A file of bytes is decoded only if it has `mark`. */
+function textWith(mark: string, part: ArtifactPart): string {
   if ('section' in part) return part.section.text
   if ('entry' in part) return JSON.stringify(part.entry.value)
-  return typeof part.content === 'string' ? part.content : textOfBytes(part.content)
+  if (typeof part.content === 'string') return flatCopy(part.content)
+  const { buffer, byteOffset, length } = part.content
+  return Buffer.from(buffer, byteOffset, length).includes(mark) ? textOfBytes(part.content) : ''
 }
 
 function copyOf(group: PackageGroup, parts: ArtifactPart[], context: RenderContext) {
   const folder = copyFolderOf(group.manifest?.id)
+  const tail = folder.replace(/^[^/]+/, '')
   // The skills of an archive are staged beside the copies, so a link there skips the top folder.
-  const names = context.target.archive ? [folder, folder.replace(/^[^/]+/, '..')] : [folder]
+  const names = context.target.archive ? [folder, `..${tail}`] : [folder]
   const named = new RegExp(`(?:${names.map(escapeRegExp).join('|')})(?![\\w-])`)
-  const users = parts.filter((part) => named.test(textOf(part)))
+  const users = parts.filter((part) => named.test(textWith(tail, part)))
   if (users.length === 0) return []
   const { targets, sources } = joinOwners(users.map(ownerOfPart))
   // A build of some paths writes only what is made from them.

@@ -176,8 +176,10 @@ function spellingOf(page: Page, named: NamedPath, resolved: Resolved): Spelling 
 
 /** A script that needs its package, where a skill's page names it by its path in the skill. */
 function scriptsNamed({ original, copy, copies, text }: Page): NamedPath[] {
+  const { files } = original.definition
+  if (!files) return []
   const folder = skillFolderOf(original)
-  const scripts = (original.definition.files ?? [])
+  const scripts = files
     .map(({ path }) => path)
     .filter((path) => copies.runsInPackage(childOf(folder, path)))
   if (scripts.length === 0 || copy.readers[0]!.target.plugin) return []

@@ -6,7 +6,7 @@ import type { Disk } from '../../types/disk.ts'
 import type { Job } from '../../types/job.ts'
 import { unique } from '../../utils/data.ts'
 import { writtenAt } from '../../utils/definitions.ts'
-import { memoizedWeakly } from '../../utils/memo.ts'
+import { memoizedLast, memoizedWeakly } from '../../utils/memo.ts'
 import { childOf, parentOf } from '../../utils/paths.ts'
 import { findReferences, targetOf, type Reference } from '../../utils/references.ts'
 import { positionFinder } from '../../utils/text.ts'
@@ -42,7 +42,7 @@ export function keyOf(text: string, { form, start, end }: Reference): string {
 }
 
 /** Nothing for bytes that would not survive being decoded. */
-export const textOfBytes = memoizedWeakly((bytes: Uint8Array) =>
+export const textOfBytes = memoizedLast((bytes: Uint8Array) =>
   isUtf8(bytes) ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString() : '',
 )
 
