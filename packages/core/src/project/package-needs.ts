@@ -23,25 +23,33 @@ export function besideFolderOf({ kind, origin }: Definition): string | undefined
   return foldersAbove(path).find((folder) => nameOf(folder) === pluralOf(kind))
 }
 
-type Named = ReturnType<typeof pathsNamedIn>[number]
+interface Named {
+  target: string
+  isRooted: boolean
+}
 
-/** Where the links and paths of the page at `path` may lead. `home` is its package's folder. */
-export function pathsNamedIn(text: string, path: string, home: string, skill = parentOf(path)) {
-  const folders: Record<string, string> = { skill, file: parentOf(path) }
-  return [
-    ...findReferences(text).map((link) => ({
-      target: targetOf(link, parentOf(path)),
-      isRooted: false,
-    })),
-    ...findNamedPaths(text).flatMap((named) =>
-      named.base === 'installed-skill'
-        ? []
-        : {
-            target: targetOf(named, folders[named.base] ?? home),
-            isRooted: named.base.endsWith('package'),
-          },
-    ),
-  ]
+/**
+ * Where the links and paths of the page at `path` may lead, but for its skill's `own` files.
+ * `home` is its package's folder.
+ */
+export function pathsNamedIn(
+  text: string,
+  path: string,
+  home: string,
+  skill = parentOf(path),
+  own?: Set<string>,
+): Named[] {
+  const file = parentOf(path)
+  const links = findReferences(text, (link) => !own?.has(targetOf(link, file)))
+  const found = links.map((link) => ({ target: targetOf(link, file), isRooted: false }))
+  for (const named of findNamedPaths(text)) {
+    const { base } = named
+    const target = targetOf(named, base === 'skill' ? skill : base === 'file' ? file : home)
+    const isRooted = base.endsWith('package')
+    if (base !== 'installed-skill' && (isRooted || !own?.has(target)))
+      found.push({ target, isRooted })
+  }
+  return found
 }
 
 /** What a definition's texts name, apart from links to its own files. */
@@ -56,11 +64,11 @@ export function pathsNamedBy(
     const own = new Set(files?.map(({ path }) => childOf(folder, path)))
     const pages = files?.filter(({ path }) => PAGE.test(path) || path.endsWith('sh')) ?? []
     return [
-      ...texts.flatMap((text) => pathsNamedIn(text, origin.path, home)),
+      ...texts.flatMap((text) => pathsNamedIn(text, origin.path, home, folder, own)),
       ...pages.flatMap(({ path, content }) =>
-        pathsNamedIn(decodeText(content), childOf(folder, path), home, folder),
+        pathsNamedIn(decodeText(content), childOf(folder, path), home, folder, own),
       ),
-    ].filter(({ target, isRooted }) => isRooted || !own.has(target))
+    ]
   })
 }
 

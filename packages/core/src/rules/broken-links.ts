@@ -48,7 +48,7 @@ export function brokenLinks(source: Source, project: ProjectIndex): Problem[] {
   // A template's links are for the document that is made from it.
   if (!isMarkdown(document) || placement.kind === 'template') return []
   const { path, body, text } = document
-  const candidates = findReferences(body).filter((each) => isCandidate(each, source))
+  const candidates = findReferences(body, (each) => isCandidate(each, source))
   if (candidates.length === 0) return []
   const paths = [path, project.realPath?.(path) ?? path, ...(placement.inPlace?.paths ?? [])]
   const folders = unique([...paths.map(parentOf), placement.inPlace?.scope ?? '', ''])

@@ -18,7 +18,9 @@ export function nameOf(path: string): string {
 
 /** Whether `path` ends in a fixed `name`, which Windows and macOS find in any letter case. */
 export function isCalled(path: string, name: string): boolean {
-  return `/${path}`.slice(-name.length - 1).toLowerCase() === `/${name.toLowerCase()}`
+  const start = path.length - name.length
+  const isWhole = start === 0 || (start > 0 && path[start - 1] === '/')
+  return isWhole && path.slice(start).toLowerCase() === name.toLowerCase()
 }
 
 export function childOf(folder: string, name: string): string {
