@@ -34,9 +34,10 @@ export async function run(args: string[]): Promise<number> {
     return badUsage(args, [`Name a command first: ${names}.${hint}`], 'agentmill')
   }
   if (input.problems.length > 0) return badUsage(args, input.problems, `agentmill ${name}`)
+  const loaded = await command.load(input)
   // A build first looks whether it has any work.
   if (name !== 'build') tuneV8()
-  return (await command.load(input)).run(input)
+  return loaded.run(input)
 }
 
 function show(text: string): number {

@@ -1,11 +1,11 @@
 // Tunes V8 for our own process. Later versions of V8 are left alone until they are measured.
 
-/** Call it just before the compiler is loaded: `node:v8` is slow to load, and a short run gains nothing. */
+/** Call it once the compiler is loaded. A run that needs none would only pay for loading `node:v8`. */
 export function tuneV8(): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8')
   const version = Number.parseInt(process.versions.v8)
   // A build keeps much of what it allocates, which V8 answers by growing the young generation to a
-  // third of our memory, for no gain in speed.
+  // third of our memory, for little gain in speed. The size that loading has left, 4 MB, is enough.
   if (version <= 13) setFlagsFromString('--semi-space-growth-factor=1')
   // Few of our functions run long enough to repay TurboFan, which takes a tenth of a build's CPU.
   // Earlier versions have no Maglev to take its place.

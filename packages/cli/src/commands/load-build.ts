@@ -8,7 +8,7 @@ export async function loadBuild(input: BuildInput) {
   const isPlain = mayBeSaved(input) && !flags.watch && !flags.stage
   const saved = isPlain ? savedBuild(toOptions(input), { isPartial: true }) : undefined
   if (saved) return { run: () => printSaved(saved, flags) }
-  tuneV8()
   const { run } = await import('./build.ts')
+  tuneV8()
   return { run: () => run(input, saved === false) }
 }
