@@ -125,6 +125,7 @@ export function escapePath({ form, path }: Pick<Reference, 'form' | 'path'>, to:
 
 /** Replaces ranges, which are in order and do not overlap. */
 export function replaceRanges(text: string, edits: (Range & { text: string })[]): string {
+  if (edits.length === 0) return text
   let [result, end] = ['', 0]
   for (const edit of edits) {
     result += text.slice(end, edit.start) + edit.text

@@ -8,6 +8,7 @@ import { groupBy, unique } from '../../utils/data.ts'
 import { memoizedByText } from '../../utils/matches.ts'
 import { memoizedWeakly } from '../../utils/memo.ts'
 import { replaceRanges } from '../../utils/references.ts'
+import { flatCopy } from '../../utils/text.ts'
 import { isMeantFor } from '../job.ts'
 import { code } from '../markdown.ts'
 import { renameInFields } from './fields.ts'
@@ -17,7 +18,7 @@ const NAMES_NOTE = 'Names differ by client:'
 
 /** Most targets get the same text of a source. */
 export const scannerOf = memoizedWeakly<Origin, typeof findMentions>(() =>
-  memoizedByText(findMentions),
+  memoizedByText((text) => findMentions(flatCopy(text))),
 )
 
 export const mentionerOf = ({ origin: { path }, package: home }: BaseDefinition): Mentioner =>

@@ -6,7 +6,7 @@ import type { Target } from '../../types/platform.ts'
 import { groupBy, unique } from '../../utils/data.ts'
 import { matchesInLines, memoizedByText } from '../../utils/matches.ts'
 import { memoized, memoizedWeakly, once } from '../../utils/memo.ts'
-import { escapeRegExp } from '../../utils/text.ts'
+import { escapeRegExp, flatCopy } from '../../utils/text.ts'
 import { code } from '../markdown.ts'
 import { asInToolName } from '../mcp/matchers.ts'
 import { keptPath } from './kept.ts'
@@ -97,20 +97,22 @@ function findTools(text: string, registry: Target[], dialect: string) {
   return {
     /** Each tool with the words for it. */
     named: once(() => {
-      const words = findWords(text, hintsIn(registry)(dialect))
+      const words = findWords(flatCopy(text), hintsIn(registry)(dialect))
       const byTool = groupBy(words, ([word, isTool]) => toolMeant(word, isTool, registry, dialect))
       return [...byTool].flatMap(([tool, found]) =>
-        tool ? { tool, typed: found.map(([word]) => word) } : [],
+        tool ? { tool, typed: found.map(([word]) => flatCopy(word)) } : [],
       )
     }),
     /** Whether it gives this name too. */
-    has: memoized(
-      (name: string) =>
-        text.includes(name) &&
-        (text.includes(code(name)) || findWords(text, ANY_CANDIDATE).has(name)),
-    ),
-    hasServers: text.includes('mcp__plugin_'),
-    hasNote: once(() => text.includes(TOOLS_NOTE)),
+    has: memoized((name: string) => {
+      const copy = flatCopy(text)
+      return (
+        copy.includes(code(name)) ||
+        (copy.includes(name) && findWords(copy, ANY_CANDIDATE).has(name))
+      )
+    }),
+    hasServers: flatCopy(text).includes('mcp__plugin_'),
+    hasNote: once(() => flatCopy(text).includes(TOOLS_NOTE)),
   }
 }
 

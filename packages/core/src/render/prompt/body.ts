@@ -3,6 +3,7 @@ import type { Invocable } from '../../types/definition.ts'
 import type { DataPath } from '../../types/document.ts'
 import type { Syntax, Token } from '../../types/format.ts'
 import type { Job, Loss } from '../../types/job.ts'
+import { memoizedWeakly } from '../../utils/memo.ts'
 import { degrade, isInOwnPlugin, isOwnDialect, markCarried, widen } from '../job.ts'
 import { code, oneLine } from '../markdown.ts'
 import { parseBody } from './tokens.ts'
@@ -157,14 +158,17 @@ export function escape(text: string, { escaped }: Syntax): string {
   return escaped ? text.replace(escaped, '\\$&') : text
 }
 
-const renderings = new WeakMap<Invocable, string[]>()
+const renderings = memoizedWeakly<Invocable, { pieces: string[]; body: string }[]>(() => [])
 
-/** Most targets get the same body, and one copy in memory serves them all. */
-function shared(source: Invocable, body: string): string {
-  const known = renderings.get(source) ?? [source.body]
-  const same = known.find((each) => each === body)
-  if (same === undefined) renderings.set(source, [...known, body])
-  return same ?? body
+/** Most targets get the same body. Others share its pieces, as long as it is read by `flatCopy`. */
+function joinShared(source: Invocable, pieces: string[]): string {
+  const known = renderings(source)
+  const same = known.find((each) => each.pieces.every((piece, at) => piece === pieces[at]))
+  if (same) return same.body
+  const joined = pieces.reduce((all, piece) => all + piece, '')
+  const body = joined === source.body ? source.body : joined
+  known.push({ pieces, body })
+  return body
 }
 
 /** In its own client: `$0` where we would write `$ARGUMENTS[0]`, or a shell block of one line. */
@@ -177,25 +181,25 @@ export function renderBody(job: Job<Invocable>, syntax: Syntax): string {
   reportExpansions(job, syntax)
   const isOwn = isOwnDialect(job) && !syntax.isShared
   const fallbacks = new Map<Fallback, number>()
-  let body = ''
+  const pieces: string[] = []
   const { tokens, ambiguous } = parseBody(job)
   const isKept = isInOwnPlugin(job)
   for (const [index, token] of tokens.entries()) {
     // Renumbering only some of its `$1` would give them two meanings.
     const isUnclear = token.type === 'argument' && ambiguous !== undefined
     if (isKept && (token.type === 'text' || isUnclear)) {
-      body += job.definition.body.slice(token.offset, tokens[index + 1]?.offset)
+      pieces.push(job.definition.body.slice(token.offset, tokens[index + 1]?.offset))
       continue
     }
     const text = isOwn && isRightAsTyped(token) ? token.text : natively(token, syntax)
     if (text === undefined) {
       const [words, fallback] = inWords(token, syntax)
       if (!fallbacks.has(fallback)) fallbacks.set(fallback, token.offset)
-      body += words
-    } else body += token.type === 'text' ? escape(text, syntax) : text
+      pieces.push(words)
+    } else pieces.push(token.type === 'text' ? escape(text, syntax) : text)
   }
   for (const [fallback, offset] of fallbacks) fallBack(job, fallback, offset, syntax)
-  return shared(job.definition, body)
+  return joinShared(job.definition, pieces)
 }
 
 function fallBack(job: Job, fallback: Fallback, offset: number, syntax?: Syntax) {

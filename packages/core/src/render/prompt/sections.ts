@@ -6,6 +6,7 @@ import type { Asset, Instructed, Parameter } from '../../types/definition.ts'
 import type { Syntax } from '../../types/format.ts'
 import type { IrInstallStep } from '../../types/ir.ts'
 import type { Job } from '../../types/job.ts'
+import { flatCopy } from '../../utils/text.ts'
 import { addFile, degrade } from '../job.ts'
 import { bullets, code, codeList, numbered, paragraphs, section } from '../markdown.ts'
 import { namesNote, respellFor } from '../names/respell.ts'
@@ -157,21 +158,27 @@ function checkOwnLimit(job: Job, { length }: string) {
  * `readers` are all the jobs that get this prompt.
  */
 export function composePrompt(job: Job, body: string, syntax: Syntax = {}, readers = [job]) {
+  const readable = body === job.definition.body ? body : flatCopy(body)
   // A prompt that was read back from our own output says these things already.
   const rest = paragraphs(
-    [...fieldSections(job), ...job.notes].filter((part) => part && !body.includes(part.trimEnd())),
+    [...fieldSections(job), ...job.notes].filter(
+      (part) => part && !readable.includes(part.trimEnd()),
+    ),
   )
   const live = syntax.live?.exec(rest)?.[0].slice(0, 20)
   if (live) for (const reader of readers) reportLiveText(reader, syntax, [], live)
   const text = respellFor(readers, body)
   const more = respellFor(readers, rest)
   const header = respellFor(readers, job.definition.description)
-  const prompt = paragraphs([
-    text.text,
+  // Its last character stands for a body that is kept as it is.
+  const last = text.text === body ? readable.slice(-1) : undefined
+  const whole = paragraphs([
+    last ?? text.text,
     escape(more.text, syntax),
     namesNote([...header.others, ...text.others, ...more.others]),
     toolsNote(readers, body),
   ])
+  const prompt = last ? body + whole.slice(1) : whole
   checkOwnLimit(job, prompt)
   return prompt
 }
