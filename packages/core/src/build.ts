@@ -1,15 +1,19 @@
 // A whole build: compile, then write or check. A repeat with nothing to do is skipped.
 import { compileProject, toJson, type Compilation } from './compiler.ts'
-import { resolveConfig, type RunOptions } from './config/index.ts'
+import type { RunOptions } from './config/index.ts'
 import type { SuppressionEdits } from './config/suppressions.ts'
+import { takesEdits } from './edit/index.ts'
+import { findSavedBuild } from './edit/saved.ts'
+import { keysOf } from './edit/slice.ts'
+import { rememberBuild, type PendingEdit } from './edit/watched.ts'
 import { checkFolder } from './output/check.ts'
 import { removeEmptyState, withAbsolutePaths } from './output/home.ts'
 import { planOutput, type Change } from './output/plan.ts'
-import { savedBuild } from './output/saved-snapshot.ts'
+import { rewriteFiles } from './output/rewrite.ts'
 import type { RunSummary } from './output/scope.ts'
 import { writeSuppressions } from './output/suppressions.ts'
 import { writeOutput } from './output/write.ts'
-import { followWrite } from './output/written.ts'
+import { followRewrite, followWrite } from './output/written.ts'
 import type { Cache } from './types/cache.ts'
 import type { Diagnostic } from './types/diagnostic.ts'
 import type { Options } from './types/options.ts'
@@ -59,7 +63,9 @@ export async function writeCompilation(
   compilation: Compilation,
   { keepsEdits = true } = {},
 ): Promise<BuildResult> {
-  const { config, cache, failed } = compilation
+  const { config, cache, failed, edit } = compilation
+  if (edit)
+    return (await writeEdit(compilation, edit)) ?? writeCompilation(edit.whole(), { keepsEdits })
   const untouched = { ...compilation, changes: [], diffs: [] }
   if (failed || !config) return untouched
   const isFailure = (diagnostics: Diagnostic[]) =>
@@ -94,8 +100,23 @@ export async function writeCompilation(
     folders.map((folder) => ({ ...folder, keepsEdits: isLenient && folder.base === '' })),
   )
   const result = finish(written)
-  afterWrite?.(written, result.failed ? undefined : () => reportOf(result))
+  if (!cache || !afterWrite) return result
+  const keys = takesEdits(compilation) ? () => keysOf(result.sources, cache.trace) : undefined
+  const isBase = afterWrite(written, result.failed ? undefined : () => reportOf(result), keys)
+  if (isBase && keys && cache.build === compilation.build) rememberBuild(cache, compilation)
   return result
+}
+
+/** `undefined` if nothing was written, and the whole project has to be built. */
+async function writeEdit(compilation: Compilation, edit: PendingEdit) {
+  const [config, cache] = [compilation.config!, compilation.cache!]
+  const written = edit.start() && (await rewriteFiles(config, edit.rewrites, cache))
+  if (!written) return undefined
+  if (followRewrite(config, cache, written)) edit.finish()
+  const { changes, diagnostics } = written
+  if (diagnostics.length === 0) return { ...compilation, changes, diffs: [] }
+  const all = compilation.diagnostics.concat(diagnostics)
+  return { ...compilation, changes, diffs: [], diagnostics: all, failed: hasErrors(diagnostics) }
 }
 
 function reportOf(result: Compilation): BuildReport {
@@ -105,6 +126,6 @@ function reportOf(result: Compilation): BuildReport {
 
 /** The outcome of the last build, if a repeat of it would have nothing to do. */
 export function cachedNoOpBuild(options: Options, run?: RunOptions): BuildReport | undefined {
-  const { root, config } = resolveConfig(options, run)
-  return (config && savedBuild(options, run, root)) || undefined
+  const saved = findSavedBuild(options, run)
+  return saved && !saved.edited ? saved.report : undefined
 }

@@ -21,6 +21,7 @@ export { compileProject, toJson, type Compilation } from './compiler.ts'
 export { CONFIG_FILE } from './config/file.ts'
 export { findRoot, resolveConfig } from './config/index.ts'
 export type { SuppressionEdits } from './config/suppressions.ts'
+export { findSavedBuild, savedEdit, type SavedEdit } from './edit/saved.ts'
 export { jsonInProjectStyle } from './formatters/detect.ts'
 export { virtualModule } from './formats/ir/targets.ts'
 export { check, createCache } from './fs/snapshot.ts'
@@ -37,7 +38,12 @@ export {
   workspaceOf,
 } from './lint/project.ts'
 export { resolveLinks } from './output/disk.ts'
-export { hasSavedSnapshot, savedBuild, snapshotFile } from './output/saved-snapshot.ts'
+export {
+  checkSavedBuild,
+  hasSavedSnapshot,
+  snapshotFile,
+  type SavedBuild,
+} from './output/saved-snapshot.ts'
 export { applyEdits } from './parse/edits.ts'
 export { findFrontmatter } from './parse/frontmatter.ts'
 export { isTooLong } from './parse/nodes.ts'

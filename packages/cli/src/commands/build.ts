@@ -16,8 +16,8 @@ import {
 /** These write into the project, or keep writing unasked. */
 const PROJECT_FLAGS = ['install', 'out-dir', 'stage', 'watch', 'report'] as const
 
-/** `isOutdated`: the saved snapshot has been checked, and there is work to do. */
-export async function run(input: BuildInput, isOutdated = false): Promise<number> {
+/** `checked`: the saved snapshot as it has just been found, `false` if it is of no use. */
+export async function run(input: BuildInput, checked?: core.SavedBuild | false): Promise<number> {
   const { stage, watch: isWatching } = input.flags
   if (stage && isWatching)
     return misused('--stage cannot be used with --watch. Leave one of them out.')
@@ -27,15 +27,20 @@ export async function run(input: BuildInput, isOutdated = false): Promise<number
   if (isWatching && input.flags.format === 'sarif')
     return misused('--format sarif cannot be used with --watch. Leave one of them out.')
   if (isWatching) return watch(input)
-  if (!stage) return buildOnce(input, isOutdated)
+  if (!stage) return buildOnce(input, checked)
   const { buildAndStage } = await import('./stage.ts')
   return buildAndStage(toOptions(input), input.flags, () => buildOnce(input))
 }
 
-async function buildOnce(input: BuildInput, isOutdated = false): Promise<number> {
-  const saved =
-    !isOutdated && mayBeSaved(input) && core.cachedNoOpBuild(toOptions(input), { isPartial: true })
-  if (saved) return printSaved(saved, input.flags)
+async function buildOnce(input: BuildInput, checked?: core.SavedBuild | false): Promise<number> {
+  const [options, run] = [toOptions(input), { isPartial: true }]
+  const saved = checked ?? (mayBeSaved(input) && core.findSavedBuild(options, run))
+  const report =
+    saved && (saved.edited ? await core.savedEdit(options, run, saved)?.write() : saved.report)
+  if (report) {
+    printSaved(report, input.flags)
+    return report.failed ? failureCode(report.diagnostics) : EXIT.ok
+  }
   const result = await buildAndPrint(input)
   return result.failed ? failureCode(result.diagnostics) : EXIT.ok
 }

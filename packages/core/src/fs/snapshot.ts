@@ -3,16 +3,24 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Cache, ReadKind, SnapshotEntry } from '../types/cache.ts'
+import type { Cache, ReadKind, SnapshotEntry, Trace } from '../types/cache.ts'
 import { foldPath } from '../utils/paths.ts'
 import { addToIndex, indexOf } from './path-index.ts'
 import { dropUnusedSteps, isUnused, markChanged, use } from './steps.ts'
 
 export type EntryType = 'file' | 'folder' | 'link' | 'other'
 
+/** An edit of a larger file builds the whole project, unless a watcher has its old content. */
+const MAX_KEPT_BYTES = 256 * 1024
+
+export function createTrace(): Trace {
+  const maps = { readers: new Map(), viewers: new Map(), texts: new Map() }
+  return { ...maps, words: new Set(), names: [], needsAll: false }
+}
+
 export function createCache({ isSingle = false } = {}): Cache {
   const maps = { entries: new Map(), steps: new Map(), tracked: new Map(), outputs: new Map() }
-  return { ...maps, isSingle, trustsEvents: false, unreported: [], build: 0 }
+  return { ...maps, trace: createTrace(), isSingle, trustsEvents: false, unreported: [], build: 0 }
 }
 
 /** For a disk access whose failure is reported elsewhere, or means that nothing is there. */
@@ -125,6 +133,32 @@ function reader<K extends ReadKind>(cache: Cache | undefined, kind: K) {
   }
 }
 
+export function noteReader(cache: Cache | undefined, file: string): void {
+  if (cache?.trace.reader !== undefined) addOnce(cache.trace.readers, file, cache.trace.reader)
+}
+
+export function addOnce(lists: Map<string, string[]>, key: string, item: string): void {
+  const list = lists.get(key)
+  if (!list) lists.set(key, [item])
+  else if (!list.includes(item)) list.push(item)
+}
+
+function contentReader(cache: Cache | undefined) {
+  const [read, sizeOf] = [reader(cache, 'bytes'), reader(cache, 'size')]
+  if (!cache) return { read, sizeOf }
+  return {
+    sizeOf: (file: string) => cache.slice?.texts.get(file)?.length ?? sizeOf(file),
+    read(file: string): Buffer {
+      const { slice, trace, isSingle } = cache
+      noteReader(cache, file)
+      const bytes = slice?.texts.get(file) ?? read(file)
+      const isKept = isSingle && trace.reader && !slice && bytes.length <= MAX_KEPT_BYTES
+      if (isKept) trace.texts.set(file, bytes)
+      return bytes
+    },
+  }
+}
+
 let current: Cache | undefined
 
 export const currentCache = () => current
@@ -147,9 +181,8 @@ export function snapshot(cache = current) {
     exists: (file: string) => typeOf(file) !== undefined,
     /** Follows links. `undefined` if nothing is there. */
     typeOf,
-    sizeOf: reader(cache, 'size'),
+    ...contentReader(cache),
     isExecutable: reader(cache, 'isExecutable'),
-    read: reader(cache, 'bytes'),
     list: reader(cache, 'list'),
     realPath: reader(cache, 'realPath'),
     /** `undefined` for what is no link. */
@@ -157,7 +190,7 @@ export function snapshot(cache = current) {
   }
 }
 
-function isSameAnswer(a: unknown, b: unknown): boolean {
+export function isSameAnswer(a: unknown, b: unknown): boolean {
   return a instanceof Error && b instanceof Error
     ? a.message === b.message
     : isDeepStrictEqual(a, b)
@@ -178,6 +211,8 @@ function refresh(cache: Cache, entry: SnapshotEntry, isNamed: boolean): boolean 
     const value = answerTo(kind as ReadKind, entry)
     if (isSameAnswer(read.value, value)) continue
     cache.observer?.onChange(entry.path, kind as ReadKind, read)
+    if (cache.changed?.has(read) === false)
+      cache.changed.set(read, { file: entry.path, kind: kind as ReadKind, before: read.value })
     read.value = value
     markChanged(read)
     hasChanged = true
@@ -236,8 +271,8 @@ export function watchSet(cache: Cache): SnapshotEntry[] {
   )
 }
 
-/** Begins a build: forgets what the last one did not need, and brings the rest up to date. */
-export function startBuild(cache: Cache): void {
+/** Forgets the steps and reads that the last build did not need. */
+export function dropUnused(cache: Cache): void {
   dropUnusedSteps(cache)
   const needed = new Set<string>()
   for (const entry of [...cache.entries.values()].reverse()) {
@@ -247,9 +282,22 @@ export function startBuild(cache: Cache): void {
     if (used.length > 0 || needed.has(entry.path)) needed.add(path.dirname(entry.path))
     else cache.entries.delete(entry.path)
   }
+}
+
+/** Begins a whole build, and brings the snapshot up to date. */
+export function startBuild(cache: Cache): void {
+  dropUnused(cache)
   cache.build++
   cache.unreported = []
   if (!cache.trustsEvents) check(cache)
+  const { trace, changed } = cache
+  // The stages for the whole project read a changed file again if they still need it.
+  for (const { file, kind } of changed?.values() ?? []) {
+    const others = kind === 'bytes' && trace.readers.get(file)?.filter(Boolean)
+    if (others) trace.readers.set(file, others)
+  }
+  trace.names = []
+  cache.changed = new Map()
 }
 
 /** The hash of an output's content, if its `stats`, just taken, show that it is as it was. */

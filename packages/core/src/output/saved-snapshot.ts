@@ -9,7 +9,11 @@ import type { RunOptions } from '../config/index.ts'
 import { answerTo, attempt, look, stampOf, statOf } from '../fs/snapshot.ts'
 import type { Cache, KnownOutput, ReadKind, SnapshotEntry } from '../types/cache.ts'
 import type { Config, Options } from '../types/options.ts'
+import { groupBy, unique } from '../utils/data.ts'
+import { once } from '../utils/memo.ts'
 import { hashOf } from './content.ts'
+import { STATE } from './disk.ts'
+import { toSavedTrace, type SavedTrace } from './saved-trace.ts'
 
 /**
  * A path is as it was if it has this stamp or, failing that, if these reads have this digest. The
@@ -19,10 +23,10 @@ type SavedRead = [path: string, stamp: string | null, kinds?: ReadKind[], digest
 type SavedOutput = [path: string, output: KnownOutput]
 
 /** One line of JSON for each, after a checksum. Each is parsed only if it is needed. */
-type Lines = [reads: string, outputs: string, report: string]
+type Lines = [reads: string, outputs: string, report: string, trace: string]
 
-/** Each narrowed run has a file of its own, so the folder is emptied when it holds this many. */
-const MAX_FILES = 8
+/** Each narrowed run has a file of its own, and one of texts. The folder is emptied at this many. */
+const MAX_FILES = 16
 
 /** The dependencies of a custom target are unknown, and a check trusts nothing but the disk. */
 export function hasSavedSnapshot({ root, home, check, customTargets }: Config): boolean {
@@ -77,7 +81,7 @@ function store(file: string, lines: Lines): void {
   attempt(() => {
     const folder = path.dirname(file)
     fs.mkdirSync(folder, { recursive: true })
-    const others = fs.readdirSync(folder).filter((name) => name !== path.basename(file))
+    const others = fs.readdirSync(folder).filter((name) => !name.startsWith(path.basename(file)))
     if (others.length >= MAX_FILES) for (const name of others) fs.rmSync(path.join(folder, name))
     const content = Buffer.from(lines.join('\n'))
     fs.writeFileSync(temporary, `${checksumOf(file, content)}\n`, { flag: 'wx' })
@@ -103,11 +107,21 @@ function toSaved(entry: SnapshotEntry): SavedRead {
   return [path, isStable ? stamp : null, Object.keys(reads) as ReadKind[], digestOf(entry, answers)]
 }
 
-/** `report` is what a repeat of this build would give, if that is known. */
-export function saveSnapshot(file: string, cache: Cache, outputs: string[], report?: BuildReport) {
+/** `report` is what a repeat of this build would give, if that is known. `keys` allow for edits. */
+export function saveSnapshot(
+  file: string,
+  cache: Cache,
+  outputs: string[],
+  report?: BuildReport,
+  keys?: string[][],
+) {
   const known = outputs.map((output): SavedOutput => [output, cache.outputs.get(output)!])
   const reads = report ? [...cache.entries.values()].map(toSaved) : []
-  store(file, [reads, known, report ?? null].map((part) => JSON.stringify(part)) as Lines)
+  const trace = keys && toSavedTrace(file, cache, keys)
+  store(
+    file,
+    [reads, known, report ?? null, trace ?? null].map((part) => JSON.stringify(part)) as Lines,
+  )
 }
 
 /** What the last build knew of its outputs, so that this one need not read them. */
@@ -136,25 +150,83 @@ function isStillWritten([file, known]: SavedOutput): boolean {
   return bytes instanceof Uint8Array && hashOf(bytes) === known.hash
 }
 
-/**
- * The last build's report, if all that it read and wrote is as it was. `false` if something has
- * changed, and `undefined` if `root` has no snapshot for these options.
- */
-export function savedBuild(
+/** A saved build that is still on disk, and whose reads hold but for the content of some files. */
+export interface SavedBuild {
+  file: string
+  lines: Lines
+  reads: SavedRead[]
+  outputs: SavedOutput[]
+  report: BuildReport
+  /** Absent if nothing has changed. `files` are absolute. */
+  edited?: { files: string[]; trace: SavedTrace }
+}
+
+/** `false` if more has changed, and `undefined` if `root` has no snapshot for these options. */
+export function checkSavedBuild(
   options: Options,
   run: RunOptions = {},
   root = startOf(options),
-): BuildReport | false | undefined {
+): SavedBuild | false | undefined {
   const file = snapshotFile(options, run, root)
   const lines = load(file)
   if (!lines) return undefined
   if (lines[2] === 'null') return false
   const reads = JSON.parse(lines[0]) as SavedRead[]
-  if (!reads.every(isStillValid)) return false
+  const trace = once(() => JSON.parse(lines[3]) as SavedTrace | null)
+  const files: string[] = []
+  for (const read of reads) {
+    if (isStillValid(read)) continue
+    if (!trace()?.files[read[0]]?.text) return false
+    files.push(read[0])
+  }
   const outputs = JSON.parse(lines[1]) as SavedOutput[]
   const recent = outputs.filter(([, { isStable }]) => !isStable)
   if (!outputs.every(isStillWritten)) return false
+  const saved = { file, lines, reads, outputs, report: JSON.parse(lines[2]) as BuildReport }
+  if (files.length > 0) return { ...saved, edited: { files: unique(files), trace: trace()! } }
   if (recent.some(([, { isStable }]) => isStable))
-    store(file, [JSON.stringify(reads), JSON.stringify(outputs), lines[2]])
-  return JSON.parse(lines[2]) as BuildReport
+    store(file, [JSON.stringify(reads), JSON.stringify(outputs), lines[2], lines[3]])
+  return saved
+}
+
+/**
+ * Saves a build again after an edit. `cache` has the reads of its slice and of the manifests, and
+ * `rewritten` the hashes of the new outputs, by real path.
+ */
+export function saveEdited(
+  { file, lines, reads, outputs, report: old, edited }: SavedBuild,
+  cache: Cache,
+  rewritten: Map<string, string>,
+  { report, trace }: { report: BuildReport; trace: SavedTrace },
+): void {
+  const files = new Set(edited!.files)
+  const isRead = (entry?: SnapshotEntry) => Object.keys(entry?.reads ?? {}).length > 0
+  const isRecord = (each: string) =>
+    each.includes(path.sep + STATE) && isRead(cache.entries.get(each))
+  // An output's own record shows any change to it.
+  const kept = reads.filter(([each]) => !files.has(each) && !rewritten.has(each) && !isRecord(each))
+  const shared = groupBy(
+    kept.filter(([each]) => cache.entries.has(each)),
+    ([each]) => each,
+  )
+  const isSaved = ({ path, reads }: SnapshotEntry) =>
+    shared
+      .get(path)
+      ?.some(
+        ([, , kinds]) =>
+          !kinds || Object.keys(reads).every((kind) => kinds.includes(kind as ReadKind)),
+      )
+  const added = [...cache.entries.values()].filter(
+    (entry) => isRead(entry) && !rewritten.has(entry.path) && !isSaved(entry),
+  )
+  const known = outputs.map(([output, before]): SavedOutput => {
+    const hash = rewritten.get(output)
+    return [output, hash ? { stamp: look(output).stamp, isStable: false, hash } : before]
+  })
+  store(file, [
+    JSON.stringify(kept.concat(added.map(toSaved))),
+    JSON.stringify(known),
+    report.diagnostics === old.diagnostics ? lines[2] : JSON.stringify(report),
+    JSON.stringify(trace),
+  ])
 }

@@ -11,6 +11,7 @@ import {
   type Suppressions,
 } from '../config/suppressions.ts'
 import { snapshot } from '../fs/snapshot.ts'
+import { currentSlice } from '../fs/trace.ts'
 import { isInstallable, TARGET_IDS } from '../platforms/index.ts'
 import type { loadProject } from '../project/load.ts'
 import type { Output, Owner } from '../types/artifact.ts'
@@ -48,9 +49,13 @@ export interface PreviousOutput {
   records: unknown[]
 }
 
+const NO_OUTPUT = { files: new Set<string>(), sources: [], targets: [] }
+
 export function readPreviousOutput(config: Config): PreviousOutput {
   const { root, outDir, install, narrowed, targets } = config
-  const [installed, bundled] = [recordedOutput(root, ''), recordedOutput(root, outDir)]
+  const installed = recordedOutput(root, '')
+  // The whole build has shown that the `outDir` hides no source, so a slice spares that manifest.
+  const bundled = currentSlice() ? NO_OUTPUT : recordedOutput(root, outDir)
   const isBundling = !install || targets.some((id) => !isInstallable(id))
   const neighbours = TARGET_IDS.filter((id) => installed.targets.includes(id))
   // A file that we made is a source in place from the moment that the user adds to it.

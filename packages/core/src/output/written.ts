@@ -36,7 +36,12 @@ function invalidateOwn(cache: Cache, files: string[], states: string[]): string[
   const namesIn = (value: unknown) =>
     new Set(Array.isArray(value) ? (value as Listing).map(({ name }) => name) : [])
 
-  return invalidate(cache, [...files, ...states]).filter((file) => {
+  // Our own writes are no edits.
+  const { changed } = cache
+  cache.changed = undefined
+  const found = invalidate(cache, [...files, ...states])
+  cache.changed = changed
+  return found.filter((file) => {
     const entry = cache.entries.get(file)
     if (!entry || !isOurs(entry.real)) return true
     const bytes = entry.reads.bytes?.value
@@ -70,16 +75,37 @@ function readRecords(cache: Cache, base: string): void {
     if (typeOf(path.join(base, file)) === 'file') attempt(() => read(path.join(base, file)))
 }
 
+/** The real path of an output, apart from a link at its end. */
+export function realPathOf({ root }: Config, cache: Cache, file: string): string {
+  const whole = path.resolve(root, file)
+  return path.join(entryOf(cache, path.dirname(whole)).real, path.basename(whole))
+}
+
+const basesOf = ({ root, outDir }: Config) => ['', outDir].map((base) => path.resolve(root, base))
+
+const statesOf = (config: Config, cache: Cache) =>
+  basesOf(config).map((base) => realPathOf(config, cache, path.join(base, STATE)))
+
+/** Changes whenever a build, in any process, changes a manifest. */
+export function stateStamps(config: Config, cache: Cache): string {
+  return statesOf(config, cache)
+    .map((state) => look(state).stamp)
+    .join()
+}
+
+/** Takes in what an edit has written. False if somebody else has changed something as well. */
+export function followRewrite(config: Config, cache: Cache, written: WriteResult): boolean {
+  const files = written.changes.map((change) => realPathOf(config, cache, change.path))
+  if (hasErrors(written.diagnostics)) cache.unreported = check(cache)
+  else cache.unreported = invalidateOwn(cache, files, statesOf(config, cache))
+  if (cache.file) for (const base of basesOf(config)) readRecords(cache, base)
+  return cache.unreported.length === 0 && written.diagnostics.length === 0
+}
+
 /** Call it before a build writes, and the function that it returns afterwards. */
 export function followWrite(config: Config, cache: Cache, built: Built) {
-  function realOf(file: string): string {
-    const whole = path.resolve(config.root, file)
-    return path.join(entryOf(cache, path.dirname(whole)).real, path.basename(whole))
-  }
-  const bases = ['', config.outDir].map((base) => path.resolve(config.root, base))
-  const states = bases.map((base) => realOf(path.join(base, STATE)))
-  const stateStamps = () => states.map((state) => look(state).stamp).join()
-  const stampsBefore = stateStamps()
+  const realOf = (file: string) => realPathOf(config, cache, file)
+  const stampsBefore = stateStamps(config, cache)
   const saved = cache.file ? savedOutputs(cache.file) : new Map<string, KnownOutput>()
   if (cache.file) {
     cache.outputs = new Map(saved)
@@ -90,17 +116,23 @@ export function followWrite(config: Config, cache: Cache, built: Built) {
     }
   }
 
-  /** `report` is absent if the build has failed. */
-  return (written: WriteResult, report?: () => BuildReport): void => {
+  /** `report` is absent if the build has failed. Returns whether edits can be built on this build. */
+  return (written: WriteResult, report?: () => BuildReport, keys?: () => string[][]): boolean => {
     // A write that failed does not say how far it came.
     if (hasErrors(written.diagnostics)) {
       if (cache.trustsEvents) cache.unreported = check(cache)
-      return
+      return false
     }
-    const isIdle = written.changes.length === 0 && stateStamps() === stampsBefore
+    const isIdle = written.changes.length === 0 && stateStamps(config, cache) === stampsBefore
     const changed = written.changes.map((change) => realOf(change.path))
-    if (!isIdle) cache.unreported = invalidateOwn(cache, changed, states)
-    if (!cache.file || !report) return
+    if (!isIdle) cache.unreported = invalidateOwn(cache, changed, statesOf(config, cache))
+    if (!report || (cache.isSingle && !cache.file)) return false
+    const isKnown =
+      cache.unreported.length === 0 &&
+      written.diagnostics.every(({ code }) => code !== 'edited-output') &&
+      (isIdle || isRepeatable(built, written))
+    const isBase = isKnown && written.diagnostics.length === 0
+    if (!cache.file) return isBase
 
     const rewritten = new Set(changed)
     const files = built.outputs.flatMap((output) => {
@@ -112,11 +144,9 @@ export function followWrite(config: Config, cache: Cache, built: Built) {
       }
       return file
     })
-    for (const base of bases) readRecords(cache, base)
-    const isKnown =
-      cache.unreported.length === 0 &&
-      written.diagnostics.every(({ code }) => code !== 'edited-output') &&
-      (isIdle || isRepeatable(built, written))
-    saveSnapshot(cache.file, cache, files, isKnown ? report() : undefined)
+    for (const base of basesOf(config)) readRecords(cache, base)
+    const known = isKnown ? report() : undefined
+    saveSnapshot(cache.file, cache, files, known, isBase ? keys?.() : undefined)
+    return false
   }
 }

@@ -1,6 +1,7 @@
 // Loads a project: discovers, reads and links its sources.
 import { CONFIG_FILE } from '../config/file.ts'
 import { step, track } from '../fs/steps.ts'
+import { currentSlice, readingAs } from '../fs/trace.ts'
 import { includedBy, openTree, type Generated, type Tree } from '../fs/tree.ts'
 import { ruleContext } from '../rules/context.ts'
 import type { Cache } from '../types/cache.ts'
@@ -34,6 +35,7 @@ import { isMemberPath, pluginsOf } from './plugins.ts'
 import { foldSettings } from './settings/fold.ts'
 import { foldersWithoutSkill } from './skill-folders.ts'
 import { tolerated } from './tolerate.ts'
+import { tracedIndex, tracedTree } from './traced.ts'
 
 interface LoadedProject {
   project: Project
@@ -88,6 +90,17 @@ function discoverOnce(
   return { found: { ...found, layout }, unreadable: own.diagnostics }
 }
 
+/** A slice needs the files of its own sources' packages only. */
+const withFiles: typeof withPackageFiles = (project, ...rest) => {
+  const slice = currentSlice()
+  if (!slice) return withPackageFiles(project, ...rest)
+  const own = project.packages.filter(({ manifest, members }) =>
+    members.concat(manifest ?? []).some(({ origin }) => slice.sources.has(origin.path)),
+  )
+  const read = withPackageFiles({ ...project, packages: own }, ...rest)
+  return { ...read, packages: project.packages.map((it) => read.packages[own.indexOf(it)] ?? it) }
+}
+
 /** Finds, reads, checks and links the sources. */
 export function loadProject(
   config: Config,
@@ -95,11 +108,18 @@ export function loadProject(
   others: string[] = [],
   cache?: Cache,
 ): LoadedProject {
-  const tree = openTree(config, generated, cache)
+  const slice = currentSlice()
+  const disk = openTree(config, generated, cache)
+  // A slice hides sources from searches only. Those in it still see all files.
+  const tree = slice
+    ? openTree(config, { has: (it) => slice.hides(it) || generated.has(it) })
+    : disk
   const { found, unreadable } = discoverOnce(config, tree, generated, others, cache)
   const companions = new Set(found.companions)
   const diagnostics = [...found.diagnostics]
   const context = ruleContext(config, tree)
+  // The context's own functions use this object too.
+  const index = Object.assign(context.project, tracedIndex(context.project, tree))
   const definitions: Definition[] = []
   const manifests: IndexedPackage[] = []
   const additions: IndexedPackage[] = []
@@ -118,20 +138,25 @@ export function loadProject(
     else companions.delete(path)
   }
 
-  const trackedTree = track(cache, 'tree', tree)
-  const trackedIndex = track(cache, 'index', context.project)
-  const files = candidates.map((candidate, index) => {
-    reportProgress('reading sources', index + 1, candidates.length)
+  const trackedTree = track(cache, 'tree', disk)
+  const trackedIndex = track(cache, 'index', index)
+  const files = candidates.map((candidate, at) => {
+    reportProgress('reading sources', at + 1, candidates.length)
     const { path, placement } = candidate
     const key = `load:${placement.kind}${placement.entry ?? ''}:${path}`
-    const loaded = step(cache, key, placement, () => {
-      const own = trackedTree()
-      const rules =
-        own === tree ? context : { ...ruleContext(config, own), project: trackedIndex() }
-      return loadFile(candidate, own, rules)
-    })
-    return { ...candidate, ...loaded }
+    const load = () => {
+      const tracked = trackedTree()
+      if (tracked === tree) return loadFile(candidate, tree, context)
+      const own = tracked === disk ? disk : tracedTree(tracked)
+      const project = tracedIndex(trackedIndex(), disk)
+      return loadFile(candidate, own, { ...ruleContext(config, own), project })
+    }
+    return { ...candidate, ...readingAs(path, () => step(cache, key, placement, load)) }
   })
+  if (slice) {
+    const own = candidates.filter(({ path }) => slice.sources.has(path))
+    slice.facts.push(unique(own.map(({ placement }) => placement.kind)).map(index.names))
+  }
 
   const { kept, removed, omitted } = withoutReplaced(files, config, diagnostics)
   for (const file of kept) {
@@ -199,7 +224,7 @@ export function loadProject(
   const chosen = withMarketplaces(keepSources(required.project, isKept), marketplaces)
   const paths = new Set([...linked.sources, ...broken].map(({ path }) => path).concat(removed))
   const folders = new Set(linked.project.packages.map(({ folder }) => folder))
-  const project = withPackageFiles(chosen, { tree, sources: paths, folders }, config, diagnostics)
+  const project = withFiles(chosen, { tree: disk, sources: paths, folders }, config, diagnostics)
   append(diagnostics, foldersWithoutSkill(found, tree, config.srcDir))
   append(diagnostics, misnamedFiles(found.unplaced, tree, found.layout))
   append(diagnostics, passedOver(found, tree, config), nestedSkills(project.definitions, config))
@@ -210,7 +235,7 @@ export function loadProject(
     isChosen(definition.origin.path),
   )
   append(diagnostics, ownFeatures(built, tree, config), partsLeftInPlace(tree, config, paths))
-  append(diagnostics, sourcesInOutDir(config, generated))
+  if (!slice) append(diagnostics, sourcesInOutDir(config, generated))
   append(diagnostics, unreachableImports(project, config, tree))
   const inPlace = found.candidates.filter(({ placement }) => placement.inPlace)
   const isEmpty = [...definitions.map(({ origin }) => origin), ...broken].every(({ path }) =>
@@ -231,6 +256,6 @@ export function loadProject(
     companions,
     inPlace,
     isChosen,
-    inputs: () => [...tree.inputs].map(tree.absolute),
+    inputs: () => [...disk.inputs].map(disk.absolute),
   }
 }

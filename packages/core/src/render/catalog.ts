@@ -1,4 +1,6 @@
 // The names that definitions are called by, their aliases, and lookups from one definition to another.
+import { addOnce } from '../fs/snapshot.ts'
+import { currentSlice, currentTrace, EDITABLE_KINDS, packageKey } from '../fs/trace.ts'
 import type { Skill } from '../kinds/skill.ts'
 import { DEFAULT_DIALECT } from '../platforms/names.ts'
 import type { Definition } from '../types/definition.ts'
@@ -106,6 +108,31 @@ export function catalogOf(definitions: Definition[]): Catalog {
         .filter((each) => isMeantFor(each, { id, family, predecessor }))
         .map(({ allow, ask, deny }) => ({ allow, ask, deny })),
   }
+}
+
+/** The catalog for one definition, which notes whose text it hands out. Each function is listed. */
+export function tracedCatalog(catalog: Catalog, spell: Catalog['spell'], viewer: Definition) {
+  const [trace, slice, from] = [currentTrace(), currentSlice(), viewer.origin.path]
+  function seen<T extends Definition | undefined>(definition: T): T {
+    if (trace && definition) addOnce(trace.viewers, definition.origin.path, from)
+    return definition
+  }
+  const { nameOf, soulsOf, policiesFor, servers, linkedFolders } = catalog
+  return {
+    ...{ nameOf, soulsOf, policiesFor, servers, linkedFolders, spell },
+    agent(id) {
+      slice?.ask(id, from)
+      return seen(catalog.agent(id))
+    },
+    agentsIn(home) {
+      slice?.ask(packageKey(home), from)
+      return catalog.agentsIn(home).map(seen)
+    },
+    ofKind(kind) {
+      if (trace && EDITABLE_KINDS.includes(kind)) trace.needsAll = true
+      return catalog.ofKind(kind)
+    },
+  } satisfies Catalog & Record<keyof Catalog, unknown>
 }
 
 const shortName = ({ id, namespace }: Skill) => id.replace(new RegExp(`^.*?\\b${namespace}-`), '')

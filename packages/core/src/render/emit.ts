@@ -9,7 +9,7 @@ import { append, groupBy } from '../utils/data.ts'
 import { scopeOf } from '../utils/definitions.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
 import { reportProgress } from '../utils/progress.ts'
-import { aliasesOf, catalogOf, reportRenamed } from './catalog.ts'
+import { aliasesOf, catalogOf, reportRenamed, tracedCatalog } from './catalog.ts'
 import { deploy } from './deployment.ts'
 import { holderJob, type Holder } from './in-place.ts'
 import { loads } from './instructions.ts'
@@ -148,7 +148,10 @@ export function emitAll(
     const name = catalog.nameOf(definition)
     const key = `render:${dir}:${definition.kind}:${scopeOf(definition)}:${definition.id}`
     const render = () => {
-      const [others, disk] = [{ ...trackedCatalog(), spell: first.spell }, trackedDisk?.()]
+      const [others, disk] = [
+        tracedCatalog(trackedCatalog(), first.spell, definition),
+        trackedDisk?.(),
+      ]
       const informed = contexts.map((context) => ({ ...context, catalog: others, disk }))
       const jobs = withAudiences(informed, definition, (each) => emitViews(each, definition, name))
       const emitted: Emitted = { parts: [], diagnostics: [] }

@@ -1,5 +1,6 @@
 // Renders a project for every target, joins the parts of shared files, and checks the budgets.
 import { step } from '../fs/steps.ts'
+import { currentSlice } from '../fs/trace.ts'
 import { isInstallable, TARGETS } from '../platforms/index.ts'
 import type { Output, Owner } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
@@ -13,7 +14,7 @@ import { compareText, groupBy } from '../utils/data.ts'
 import { isSameContent, joinOwners, ownerOfPart } from '../utils/definitions.ts'
 import { escapeRegExp } from '../utils/text.ts'
 import { packArchives } from './archives/index.ts'
-import { checkInstructions, checkListing } from './budgets.ts'
+import { checkInstructions, checkListing, listSkills } from './budgets.ts'
 import { emitAll } from './emit.ts'
 import { withAsciiIds } from './names/ascii.ts'
 import { followNames } from './names/check.ts'
@@ -161,6 +162,9 @@ function render(project: Project, plain: RenderContext[], cache?: Cache): Render
   const installed = contexts.filter(({ destination }) => !destination.selfContained)
   if (installed.length > 0) placeInstructions(installed, project.definitions, emitted)
   const outputs = gather(emitted)
+  // A slice stays below the budget that its skills count towards.
+  for (const context of contexts.filter(({ target }) => target.skills.listing !== undefined))
+    currentSlice()?.facts.push(listSkills(context, outputs).map(({ path }) => path))
   const byTarget = contexts.flatMap((context) => [
     ...noticeOf(context),
     ...checkInstructions(context, outputs, project.definitions),

@@ -62,7 +62,43 @@ export interface SnapshotObserver {
   onChange(file: string, kind: ReadKind, read: Dependency): void
 }
 
+/** How the sources of the builds so far bore on each other. See `fs/trace.ts`. */
+export interface Trace {
+  reader?: string
+  /** By absolute path: all that have read a file's bytes. */
+  readers: Map<string, string[]>
+  /** By a source's path: the sources that the catalog gave its definition to. */
+  viewers: Map<string, string[]>
+  /** The words that all sources were searched for. */
+  words: Set<string>
+  /** What the last build's sources are called. */
+  names: (() => { path: string; package?: string; names: string[]; asciiId?: string }[])[]
+  /** Some source was given all the definitions of a kind that can be edited. */
+  needsAll: boolean
+  /** By absolute path, in a single build: the small files as they were read. */
+  texts: Map<string, Buffer>
+}
+
+/** The part of a project that an edit is built in. */
+export interface Slice {
+  /** The sources that it was chosen for. */
+  sources: ReadonlySet<string>
+  /** Whether discovery passes over a file or folder, which is relative to the root. */
+  hides: (path: string) => boolean
+  /** By absolute path: the content that the edited files have in this build. */
+  texts: Map<string, Buffer>
+  /** Notes a name or a path that the source `from` has looked up. */
+  ask: (text: string, from: string) => void
+  /** What stages for the whole project draw from texts. An edit must leave these as they are. */
+  facts: unknown[]
+}
+
 export interface Cache {
+  trace: Trace
+  /** Set while a slice is compiled. */
+  slice?: Slice
+  /** The reads that have changed since the last build, with the answer that it got. */
+  changed?: Map<Dependency, { file: string; kind: ReadKind; before: unknown }>
   /** By absolute path. A folder comes before what is in it. */
   entries: Map<string, SnapshotEntry>
   index?: PathIndex

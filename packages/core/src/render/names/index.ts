@@ -1,5 +1,6 @@
 // Resolves a name once, among the sources, and says what each target calls that definition.
 import { track } from '../../fs/steps.ts'
+import { currentSlice } from '../../fs/trace.ts'
 import { commandName } from '../../kinds/command.ts'
 import type { Cache } from '../../types/cache.ts'
 import type { Definition, Project } from '../../types/definition.ts'
@@ -83,6 +84,8 @@ export function indexNames(project: Project, contexts: RenderContext[], cache?: 
       .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind))
       .concat(project.packages.flatMap(workflowsOf)),
   )
+  cache?.trace.names.push(all)
+  const slice = currentSlice()
   const tableOf = (keysOf: (each: Named) => string[]) =>
     once(() => {
       const pairs = all().flatMap((each) => keysOf(each).map((key) => ({ key, each })))
@@ -108,6 +111,7 @@ export function indexNames(project: Project, contexts: RenderContext[], cache?: 
   const meanings = new Map<string, Named | undefined>()
 
   function resolve(mention: Mention, from: Mentioner): Named | undefined {
+    slice?.ask(mention.name, from.path)
     if (!isName(mention.name)) return undefined
     const key = `${mention.form} ${mention.wants} ${from.package ?? ''} ${mention.name}`
     if (!meanings.has(key)) meanings.set(key, lookUp(mention, from.package))
@@ -199,6 +203,7 @@ export function indexNames(project: Project, contexts: RenderContext[], cache?: 
 
   /** For a matcher that takes in all that a plugin has. */
   function spellAll(mention: Mention, from: Mentioner, target: string): string | undefined {
+    slice?.ask(mention.name, from.path)
     const home = mention.name.slice(0, -':*'.length)
     const names = all()
       .filter((each) => each.package === home)

@@ -1,6 +1,7 @@
 // Makes links and imports follow their file to each destination. It runs once all definitions are
 // rendered, because only then is it known where each client has the file that a link leads to.
 import { step, track } from '../../fs/steps.ts'
+import { asking } from '../../fs/trace.ts'
 import { findNamedPaths } from '../../read/named-paths.ts'
 import type { Cache } from '../../types/cache.ts'
 import type { Definition, Project } from '../../types/definition.ts'
@@ -177,10 +178,8 @@ export function followReferences(project: Project, contexts: RenderContext[], em
   const readers = readersOf(contexts, key, cache)
   const partsOf = partsBySource(project, emitted.parts)
   const index = indexCopies(project, contexts, readers, emitted.parts, partsOf)
-  const tracked = {
-    copies: track(cache, `copies:${key}`, index)(),
-    disk: track(cache, 'disk', disk)(),
-  }
+  const trackedCopies = track(cache, `copies:${key}`, index)()
+  const given = { readers, disk: track(cache, 'disk', disk)() }
   const changed = new Map<ArtifactPart, TextPart>()
   const notices = new Map<string, Diagnostic>()
   const dead: DeadReference[] = []
@@ -191,9 +190,10 @@ export function followReferences(project: Project, contexts: RenderContext[], em
       reportProgress('following references')
       const before = parts.map((part) => changed.get(part) ?? part)
       const input = [definition, parts, before, readers]
-      const own = step(cache, `${name}:${key}:${definition.origin.path}`, input, () =>
-        runPass(pass, { definition, readers, ...tracked }, parts, before),
-      )
+      const own = step(cache, `${name}:${key}:${definition.origin.path}`, input, () => {
+        const copies = asking(trackedCopies, definition.origin.path)
+        return runPass(pass, { ...given, definition, copies }, parts, before)
+      })
       for (const [at, part] of own.changes) changed.set(parts[at]!, part)
       for (const notice of own.notices) notices.set(JSON.stringify(notice), notice)
       append(dead, own.dead)

@@ -1,0 +1,41 @@
+// The tree and the index as a source is loaded with them. Their memos would hide who reads what.
+import { currentCache, noteReader } from '../fs/snapshot.ts'
+import { ALL_SOURCES, OPTIONAL_KINDS, readingAs } from '../fs/trace.ts'
+import type { Tree } from '../fs/tree.ts'
+import type { ProjectIndex } from '../types/lint.ts'
+
+function noting<T>(read: (file: string) => T, { absolute }: Tree) {
+  return (file: string) => {
+    noteReader(currentCache(), absolute(file))
+    return read(file)
+  }
+}
+
+export function tracedTree(tree: Tree): Tree {
+  return { ...tree, read: noting(tree.read, tree), readSource: noting(tree.readSource, tree) }
+}
+
+/** A search reads many sources for their names or for one word, and an edit is checked for those. */
+export function tracedIndex(index: ProjectIndex, tree: Tree): ProjectIndex {
+  const cache = currentCache()
+  if (!cache) return index
+  const { find, names, mentions, read } = index
+  const ask = (name: string) => cache.slice?.ask(name, cache.trace.reader ?? '')
+  return {
+    ...index,
+    read: noting((path) => readingAs(undefined, () => read(path)), tree),
+    find(kind, name) {
+      ask(name)
+      return readingAs(undefined, () => find(kind, name))
+    },
+    names(kind) {
+      if (OPTIONAL_KINDS.includes(kind)) ask(ALL_SOURCES)
+      return readingAs(undefined, () => names(kind))
+    },
+    mentions(word, except) {
+      ask(ALL_SOURCES)
+      cache.trace.words.add(word)
+      return readingAs(undefined, () => mentions(word, except))
+    },
+  }
+}
