@@ -12,17 +12,20 @@ import {
   toJson,
   writeCompilation,
 } from '../../packages/core/src/index.ts'
-import { makeProject, markdown, readTree, writeFiles } from '../support/project.ts'
+import {
+  ageFiles,
+  BUILDERS,
+  compareHistory,
+  crew,
+  described,
+  newProcess,
+  nextTick,
+  pathsTouched,
+} from '../support/histories.ts'
+import { makeProject, readTree, writeFiles } from '../support/project.ts'
 
 afterEach(() => vi.restoreAllMocks())
 
-/** Lets the cache trust files that were just written, as it does a moment later. */
-function ageFiles() {
-  const now = Date.now
-  vi.spyOn(Date, 'now').mockImplementation(() => now() + 10_000)
-}
-
-const described = (more = '', body?) => markdown(`description: Does the work.\n${more}`, body)
 const team = (...names) => ({
   name: 'Crew',
   description: 'Sails.',
@@ -67,89 +70,17 @@ const START = Object.fromEntries(
     .map(([file, [first]]) => [file, first]),
 )
 
-/** With the clock put forward, a real tick has to pass for a file's times to change. */
-const nextTick = () => new Promise((resolve) => setTimeout(resolve, 12))
-
-function apply(root, [file, content]) {
-  if (content === undefined) fs.rmSync(path.join(root, file), { force: true })
-  else writeFiles(root, { [file]: content })
-}
-
-const outcome = (root, result) => ({
-  report: JSON.stringify(toJson(result)).replaceAll(root, ''),
-  failed: result.failed,
-  changes: result.changes ?? [],
-  files: Object.entries(readTree(root)).filter(([file]) => !file.startsWith('node_modules/')),
-})
-
-/** As the command line builds: nothing but the saved snapshot outlives it. */
-const newProcess = async (options) =>
-  cachedNoOpBuild(options, { isPartial: true }) ?? (await build(options))
-
-/** Each builds a project of its own, and is told which file has changed. */
-const BUILDERS = {
-  checked(options) {
-    const cache = createCache()
-    return () => build(options, cache)
-  },
-  events(options) {
-    const cache = Object.assign(createCache(), { trustsEvents: true })
-    return (file) => {
-      // No watcher is told of a hand edit of an output. That takes a check.
-      cache.trustsEvents = !file?.includes('.claude/agents/')
-      if (file) invalidate(cache, [path.join(options.root, file)])
-      return build(options, cache)
-    }
-  },
-  restarted(options) {
-    writeFiles(options.root, { 'node_modules/.keep': '' })
-    return () => newProcess(options)
-  },
-}
-
 test.each([false, true])('any history gives the same, with install %s', async (install) => {
   ageFiles()
-  let skipped = 0
+  const taken = []
   const property = fc.asyncProperty(history, async (changes) => {
-    const fresh = { root: makeProject(START), install }
-    const builders = Object.entries(BUILDERS).map(([name, start]) => {
-      const root = makeProject(START)
-      return { name, root, rebuild: start({ root, install }) }
-    })
     // Each change is followed by a build, and some by a repeat of it.
-    const steps = changes.flatMap((each, index) => (index % 3 === 0 ? [each, undefined] : [each]))
-    for (const each of [undefined, ...steps]) {
-      if (each) await nextTick()
-      if (each) for (const { root } of [fresh, ...builders]) apply(root, each)
-      const expected = outcome(fresh.root, await build(fresh))
-      for (const { name, root, rebuild } of builders) {
-        const result = await rebuild(each?.[0])
-        if (!result.changes) skipped++
-        expect({ name, ...outcome(root, result) }).toEqual({ name, ...expected })
-      }
-    }
+    const steps = changes.flatMap((each, index) => (index % 3 === 0 ? [[each], []] : [[each]]))
+    taken.push(...(await compareHistory(START, { install }, steps)))
   })
   await fc.assert(property, { seed: 8, numRuns: 4, endOnFailure: true })
-  expect(skipped).toBeGreaterThan(0)
+  expect(taken.filter(({ restarted }) => restarted === 'skipped')).not.toEqual([])
 })
-
-/** The paths that `work` passes to the functions of `node:fs`, from the root. */
-async function pathsTouched(root, work, names = Object.keys(fs).filter((n) => /Sync$/.test(n))) {
-  const spies = names.flatMap((name) => (fs[name] ? vi.spyOn(fs, name) : []))
-  await work()
-  const files = spies.flatMap((spy) => spy.mock.calls.map(([file]) => String(file)))
-  for (const spy of spies) spy.mockRestore()
-  return files.filter((file) => file.startsWith(root)).map((file) => path.relative(root, file))
-}
-
-const crew = (size) =>
-  Object.fromEntries(
-    Array.from({ length: size }, (_, n) => [
-      [`agents/mate-${n}.md`, described()],
-      [`skills/knot-${n}/SKILL.md`, described('', 'See [this](notes.md).')],
-      [`skills/knot-${n}/notes.md`, 'Bowline.\n'],
-    ]).flat(),
-  )
 
 test('a watcher makes as many calls on sources for one edit in a large project as in a small one', async () => {
   ageFiles()
@@ -175,7 +106,7 @@ test('events reach the files behind a link, and those below a folder that was mo
   })
   fs.symlinkSync('a', path.join(root, 'agents'))
   const rebuild = BUILDERS.events({ root, targets: ['claude'] })
-  const bodyAfter = async (file?) => (await rebuild(file)).project.definitions[0].body
+  const bodyAfter = async (...files) => (await rebuild(...files)).project.definitions[0].body
   expect(await bodyAfter()).toContain('Aaa.')
   writeFiles(root, { 'a/mate.md': described('', 'Longer.') })
   expect(await bodyAfter('a/mate.md')).toContain('Longer.')
@@ -321,7 +252,7 @@ test.each([
 ])('a saved snapshot that is %s is ignored, and replaced', async (_, damage) => {
   const root = withModules()
   await build({ root })
-  const file = path.join(root, SAVED, fs.readdirSync(path.join(root, SAVED))[0])
+  const file = path.join(root, SAVED, fs.readdirSync(path.join(root, SAVED)).sort()[0])
   fs.writeFileSync(file, damage(fs.readFileSync(file, 'utf8')))
   expect(saved(root)).toBeUndefined()
   expect((await build({ root })).failed).toBe(false)

@@ -1,0 +1,230 @@
+// An edit that is built from a slice of the project must give what a fresh build gives.
+import fs from 'node:fs'
+import path from 'node:path'
+import fc from 'fast-check'
+import { afterEach, expect, test, vi } from 'vitest'
+import { virtualModule } from '../../packages/core/src/index.ts'
+import {
+  ageFiles,
+  BUILDERS,
+  compareHistory,
+  crew,
+  described,
+  newProcess,
+  nextTick,
+  pathsTouched,
+} from '../support/histories.ts'
+import { makeProject, readTree, writeFiles } from '../support/project.ts'
+
+afterEach(() => vi.restoreAllMocks())
+
+const SLICING = ['events', 'restarted']
+
+/** `~` is the way from a file to the root. */
+const SENTENCES = [
+  'Steer well.',
+  'Mind the tide.\n\nAnd the wind.',
+  'Use $ARGUMENTS.',
+  'Run /knots first.',
+  'Ask the `kit:bosun` agent.',
+  'Use the `splices` skill.',
+  'Run /kit:moor, then /moor.',
+  'See [the notes](~skills/knots/notes.md).',
+  'See [the mate](~agents/mate.md).',
+  'See [the chart](~docs/chart.md).',
+  'See [all agents](~agents/).',
+  'Read `${CLAUDE_PLUGIN_ROOT}/skills/splices/SKILL.md`.',
+  '<!-- agentmill:include /fragments/tone.md -->',
+  'Now: !`date`',
+]
+const FIELDS = ['', '', '', 'model: haiku', 'allowed-tools: Read', 'colour: red', 'namespace: sea']
+
+const SOURCES = [
+  'agents/mate.md',
+  'agents/pilot.md',
+  'commands/knots.md',
+  'commands/moor.md',
+  'skills/knots/SKILL.md',
+  'plugins/kit/agents/bosun.md',
+  'plugins/kit/commands/moor.md',
+  'plugins/kit/skills/splices/SKILL.md',
+  'plugins/spare/agents/bosun.md',
+]
+const PAGES = ['skills/knots/notes.md', 'plugins/kit/skills/splices/eye.md', 'fragments/tone.md']
+
+const START = {
+  ...Object.fromEntries(SOURCES.map((file) => [file, described()])),
+  ...Object.fromEntries(PAGES.map((file) => [file, 'Be brief.\n'])),
+  'plugins/kit/.claude-plugin/plugin.json': { name: 'kit' },
+  'plugins/spare/.claude-plugin/plugin.json': { name: 'spare' },
+  'docs/chart.md': 'Shoals.\n',
+  'rules/style.md': 'Write plainly.\n',
+  'teams/crew.json': {
+    name: 'Crew',
+    description: 'Sails.',
+    agents: ['mate', 'pilot'].map((agent) => ({ agent, role: 'lead' })),
+  },
+}
+
+const edit = fc
+  .record({
+    file: fc.constantFrom(...SOURCES, ...PAGES),
+    sentences: fc.shuffledSubarray(SENTENCES, { maxLength: 2 }),
+    field: fc.constantFrom(...FIELDS),
+    isBroken: fc.integer({ min: 0, max: 19 }).map((n) => n === 7),
+  })
+  .map(({ file, sentences, field, isBroken }) => {
+    const own = sentences.filter((each) => !file.startsWith('fragments') || !each.includes('<!--'))
+    const up = '../'.repeat(file.split('/').length - 1)
+    const body = `${['Work.', ...own].join('\n\n').replaceAll('~', up)}\n`
+    if (PAGES.includes(file)) return [[file, body]]
+    const fixed = [file, described(field, body)]
+    return isBroken ? [[file, '---\n: [\n---\n'], fixed] : [fixed]
+  })
+
+test.each([
+  { install: false, targets: ['claude', 'codex', 'gemini'] },
+  { install: true, targets: ['claude', 'codex', 'cursor'] },
+  { install: false, targets: ['claude-plugin', 'bedrock'] },
+])('any history of text edits gives the same, with %j', { timeout: 300_000 }, async (options) => {
+  ageFiles()
+  const taken = []
+  const history = fc.array(edit, { minLength: 15, maxLength: 15 })
+  const property = fc.asyncProperty(history, async (edits) => {
+    const steps = edits.flat().map((each) => [each])
+    taken.push(...(await compareHistory(START, options, steps, SLICING)))
+  })
+  const [seed, numRuns] = (process.env.EDIT_RUNS ?? '1,2').split(',').map(Number)
+  await fc.assert(property, { seed, numRuns, endOnFailure: true })
+  for (const name of SLICING) {
+    const sliced = taken.filter((ways) => ways[name] === 'slice')
+    console.log(name, sliced.length, taken.length) //DEBUG
+    expect(sliced.length).toBeGreaterThan(taken.length / 5)
+  }
+})
+
+const manual = 'disable-model-invocation: true'
+const chart = (words) => described('', `${words} [chart](../docs/chart.md).`)
+
+test.each([
+  ['a body', 'slice', { 'agents/mate.md': described('', 'Steer.') }],
+  ['a value', 'slice', { 'agents/mate.md': described('model: haiku') }],
+  ["a skill's other file", 'slice', { 'skills/knots/notes.md': 'Reef.\n' }],
+  ['a new warning', 'slice', { 'commands/moor.md': described('colour: red') }],
+  ['a new mention', 'slice', { 'agents/mate.md': described('', 'Run /kit:moor.') }],
+  ['a new link', 'slice', { 'agents/mate.md': described('', '[It](../skills/knots/notes.md).') }],
+  [
+    'two sources',
+    'slice',
+    { 'agents/mate.md': described('', 'Steer.'), 'commands/moor.md': described('', 'Moor.') },
+  ],
+  ['a name', 'whole', { 'agents/mate.md': described('name: skipper') }],
+  ['what the model is told of', 'whole', { 'skills/knots/SKILL.md': described(manual) }],
+  [
+    'one of two identical agents',
+    'whole',
+    { 'plugins/kit/agents/bosun.md': described('', 'Pipe.') },
+  ],
+  ['a new dead link', 'whole', { 'agents/mate.md': chart('See the') }],
+  ['a part of a shared file', 'whole', { 'rules/style.md': 'Write well.\n' }],
+  ['an error', 'whole', { 'commands/moor.md': '---\n: [\n---\n' }],
+])('an edit of %s builds the %s', async (_, way, files) => {
+  ageFiles()
+  const options = { targets: ['claude', 'codex'] }
+  expect(await compareHistory(START, options, [Object.entries(files)], SLICING)).toEqual([
+    { events: way, restarted: way },
+  ])
+})
+
+test('an edit of a fragment reaches each source that includes it, also since an edit', async () => {
+  ageFiles()
+  const including = described('', '<!-- agentmill:include /fragments/tone.md -->')
+  const steps = [
+    ['agents/mate.md', including],
+    ['fragments/tone.md', 'Be thorough.\n'],
+    ['commands/knots.md', including],
+    ['fragments/tone.md', 'Be kind.\n'],
+  ].map((each) => [each])
+  const start = { ...START, 'commands/moor.md': including }
+  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual(
+    steps.map(() => ({ events: 'slice', restarted: 'slice' })),
+  )
+})
+
+test('a warning that stands for two sources follows an edit of either', async () => {
+  ageFiles()
+  const start = { ...START, 'agents/mate.md': chart('A'), 'commands/moor.md': chart('A') }
+  const steps = [
+    ['agents/mate.md', chart('See the')],
+    ['commands/moor.md', described()],
+    ['agents/mate.md', chart('Read all of the')],
+  ].map((each) => [each])
+  const taken = await compareHistory(start, { targets: ['claude'] }, steps, SLICING)
+  expect(taken.map(({ restarted }) => restarted)).toEqual(['whole', 'whole', 'slice'])
+})
+
+test("a watcher's project has the edit", async () => {
+  ageFiles()
+  const root = makeProject(START)
+  const rebuild = BUILDERS.events({ root, targets: ['claude'] })
+  await rebuild()
+  writeFiles(root, { 'agents/mate.md': described('model: haiku', 'Steer.') })
+  const edited = await rebuild('agents/mate.md')
+  expect(edited.edit).toBeDefined()
+  expect(virtualModule(edited)).toBe(virtualModule(await rebuild()))
+})
+
+async function editedProject(size = 3) {
+  ageFiles()
+  const options = { root: makeProject({ ...crew(size), 'node_modules/.keep': '' }) }
+  await newProcess(options)
+  await newProcess(options)
+  await nextTick()
+  writeFiles(options.root, { 'agents/mate-1.md': described('', 'Steer well.') })
+  return options
+}
+
+test('after one edit, a new process reads one source, and the next has nothing to do', async () => {
+  const options = await editedProject(12)
+  const read = await pathsTouched(options.root, () => newProcess(options), [
+    'openSync',
+    'readFileSync',
+  ])
+  expect(new Set(read.filter((file) => /^(?:agents|skills)\//.test(file)))).toEqual(
+    new Set(['agents/mate-1.md']),
+  )
+  expect((await newProcess(options)).changes).toBeUndefined()
+})
+
+const textsOf = (root) => {
+  const folder = path.join(root, 'node_modules/.cache/agentmill')
+  return path.join(
+    folder,
+    fs.readdirSync(folder).find((name) => name.endsWith('.texts')),
+  )
+}
+
+test.each([
+  ['the old texts are lost', (root) => fs.rmSync(textsOf(root))],
+  ['the old texts are damaged', (root) => fs.writeFileSync(textsOf(root), 'x'.repeat(9000))],
+  ['the mode has changed too', (root) => fs.chmodSync(path.join(root, 'agents/mate-1.md'), 0o755)],
+  ['an output is gone', (root) => fs.rmSync(path.join(root, OUTPUT.replace('-1', '-0')))],
+])('a new process builds the whole project if %s', async (_, damage) => {
+  const options = await editedProject()
+  damage(options.root)
+  expect(await newProcess(options)).toMatchObject({ failed: false, project: expect.anything() })
+  expect(readTree(options.root)[OUTPUT]).toContain('Steer well.')
+})
+
+const OUTPUT = 'dist-agents/claude/.claude/agents/mate-1.md'
+
+test('a watcher keeps a hand edit of an output that an edit would replace', async () => {
+  ageFiles()
+  const root = makeProject(crew(2))
+  const rebuild = BUILDERS.events({ root, targets: ['claude'] })
+  await rebuild()
+  writeFiles(root, { [OUTPUT]: 'Mine.\n', 'agents/mate-1.md': described('', 'Steer well.') })
+  const { diagnostics } = await rebuild('agents/mate-1.md')
+  expect(diagnostics.map(({ code }) => code)).toContain('edited-output')
+  expect(readTree(root)[OUTPUT]).toBe('Mine.\n')
+})
