@@ -37,7 +37,7 @@ const SENTENCES = [
   '<!-- agentmill:include /fragments/tone.md -->',
   'Now: !`date`',
 ]
-const FIELDS = ['', '', '', 'model: haiku', 'allowed-tools: Read', 'colour: red', 'namespace: sea']
+const FIELDS = ['', '', '', 'model: haiku', 'allowed-tools: Read', 'wind: high', 'namespace: sea']
 
 const SOURCES = [
   'agents/mate.md',
@@ -110,7 +110,7 @@ test.each([
   ['a body', 'slice', { 'agents/mate.md': described('', 'Steer.') }],
   ['a value', 'slice', { 'agents/mate.md': described('model: haiku') }],
   ["a skill's other file", 'slice', { 'skills/knots/notes.md': 'Reef.\n' }],
-  ['a new warning', 'slice', { 'commands/moor.md': described('colour: red') }],
+  ['a new warning', 'slice', { 'commands/moor.md': described('wind: high') }],
   ['a new mention', 'slice', { 'agents/mate.md': described('', 'Run /kit:moor.') }],
   ['a new link', 'slice', { 'agents/mate.md': described('', '[It](../skills/knots/notes.md).') }],
   [

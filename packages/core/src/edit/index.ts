@@ -79,7 +79,10 @@ export function compileEdits(config: Config, cache: Cache, edits: Edit[], last: 
       ask: (text, from) => void (readers!.askers.has(from) && asked.add(text)),
     })
     const meant = [...asked].flatMap(outline.meantBy).filter((path) => outline.optional.has(path))
-    return !asked.has(ALL_SOURCES) && widen(sources, meant, outline) ? built : undefined
+    const size = sources.size
+    if (!widen(sources, meant, outline)) return undefined
+    // All names are also wanted for a suggestion, where the slice still lacks a source.
+    return asked.has(ALL_SOURCES) && sources.size === size ? undefined : built
   }
 
   for (;;) {

@@ -119,7 +119,7 @@ export function loadProject(
   const diagnostics = [...found.diagnostics]
   const context = ruleContext(config, tree)
   // The context's own functions use this object too.
-  const index = Object.assign(context.project, tracedIndex(context.project, tree))
+  const index = Object.assign(context.project, tracedIndex(context.project))
   const definitions: Definition[] = []
   const manifests: IndexedPackage[] = []
   const additions: IndexedPackage[] = []
@@ -148,7 +148,7 @@ export function loadProject(
       const tracked = trackedTree()
       if (tracked === tree) return loadFile(candidate, tree, context)
       const own = tracked === disk ? disk : tracedTree(tracked)
-      const project = tracedIndex(trackedIndex(), disk)
+      const project = tracedIndex(trackedIndex())
       return loadFile(candidate, own, { ...ruleContext(config, own), project })
     }
     return { ...candidate, ...readingAs(path, () => step(cache, key, placement, load)) }

@@ -1,5 +1,5 @@
 // The tree and the index as a source is loaded with them. Their memos would hide who reads what.
-import { currentCache, noteReader } from '../fs/snapshot.ts'
+import { addOnce, currentCache, noteReader } from '../fs/snapshot.ts'
 import { ALL_SOURCES, OPTIONAL_KINDS, readingAs } from '../fs/trace.ts'
 import type { Tree } from '../fs/tree.ts'
 import type { ProjectIndex } from '../types/lint.ts'
@@ -16,14 +16,18 @@ export function tracedTree(tree: Tree): Tree {
 }
 
 /** A search reads many sources for their names or for one word, and an edit is checked for those. */
-export function tracedIndex(index: ProjectIndex, tree: Tree): ProjectIndex {
+export function tracedIndex(index: ProjectIndex): ProjectIndex {
   const cache = currentCache()
   if (!cache) return index
   const { find, names, mentions, read } = index
   const ask = (name: string) => cache.slice?.ask(name, cache.trace.reader ?? '')
   return {
     ...index,
-    read: noting((path) => readingAs(undefined, () => read(path)), tree),
+    read(path) {
+      const { reader, viewers } = cache.trace
+      if (reader) addOnce(viewers, path, reader)
+      return readingAs(undefined, () => read(path))
+    },
     find(kind, name) {
       ask(name)
       return readingAs(undefined, () => find(kind, name))

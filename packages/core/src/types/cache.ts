@@ -67,7 +67,7 @@ export interface Trace {
   reader?: string
   /** By absolute path: all that have read a file's bytes. */
   readers: Map<string, string[]>
-  /** By a source's path: the sources that the catalog gave its definition to. */
+  /** By a source's path: the sources that the catalog or the index gave its definition to. */
   viewers: Map<string, string[]>
   /** The words that all sources were searched for. */
   words: Set<string>
