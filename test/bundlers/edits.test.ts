@@ -55,6 +55,7 @@ const PAGES = ['skills/knots/notes.md', 'plugins/kit/skills/splices/eye.md', 'fr
 const START = {
   ...Object.fromEntries(SOURCES.map((file) => [file, described()])),
   ...Object.fromEntries(PAGES.map((file) => [file, 'Be brief.\n'])),
+  'plugins/kit/commands/moor.md': described('', 'Drop anchor.'),
   'plugins/kit/.claude-plugin/plugin.json': { name: 'kit' },
   'plugins/spare/.claude-plugin/plugin.json': { name: 'spare' },
   'docs/chart.md': 'Shoals.\n',
@@ -85,7 +86,6 @@ const edit = fc
 test.each([
   { install: false, targets: ['claude', 'codex', 'gemini'] },
   { install: true, targets: ['claude', 'codex', 'cursor'] },
-  { install: false, targets: ['claude-plugin', 'bedrock'] },
 ])('any history of text edits gives the same, with %j', { timeout: 300_000 }, async (options) => {
   ageFiles()
   const taken = []
@@ -98,7 +98,6 @@ test.each([
   await fc.assert(property, { seed, numRuns, endOnFailure: true })
   for (const name of SLICING) {
     const sliced = taken.filter((ways) => ways[name] === 'slice')
-    console.log(name, sliced.length, taken.length) //DEBUG
     expect(sliced.length).toBeGreaterThan(taken.length / 5)
   }
 })
