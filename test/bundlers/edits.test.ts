@@ -126,7 +126,7 @@ test.each([
   ],
   ['a new dead link', 'whole', { 'agents/mate.md': chart('See the') }],
   ['a part of a shared file', 'whole', { 'rules/style.md': 'Write well.\n' }],
-  ['an error', 'whole', { 'commands/moor.md': '---\n: [\n---\n' }],
+  ['an error', 'whole', { 'agents/pilot.md': '---\n: [\n---\n' }],
 ])('an edit of %s builds the %s', async (_, way, files) => {
   ageFiles()
   const options = { targets: ['claude', 'codex'] }
