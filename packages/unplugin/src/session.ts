@@ -46,6 +46,15 @@ export function report(
   else if (text) reporter[diagnostics.some(isProblem) ? 'warn' : 'info'](text)
 }
 
+function newIn(diagnostics: core.Diagnostic[], reported: core.Diagnostic[]): core.Diagnostic[] {
+  const same = new Set(reported)
+  const others = diagnostics.filter((each) => !same.has(each))
+  if (others.length === 0) return others
+  // By value, because those of a cached build are copies.
+  const known = new Set(reported.map((each) => JSON.stringify(each)))
+  return others.filter((each) => !known.has(JSON.stringify(each)))
+}
+
 /** Hosts may call `compile` and `write` repeatedly; each runs once until `reset`. */
 export interface Session {
   /** Compiles and reports, unless that was done since `reset`. Writes nothing. */
@@ -62,7 +71,7 @@ export interface Session {
   unwatch(): void
 }
 
-type HostWatchOptions = Omit<core.WatchOptions, 'root'>
+export type HostWatchOptions = Omit<core.WatchOptions, 'root'>
 
 export function createSession({ verbose, quiet, ...options }: PluginOptions = {}): Session {
   const detail = { verbose, quiet }
@@ -152,9 +161,7 @@ export function createSession({ verbose, quiet, ...options }: PluginOptions = {}
       const stop = showProgress(reporter, Date.now() - spentMs)
       const write = async () => core.writeCompilation(compilation ?? core.compileProject(skipped))
       const result = await write().finally(stop)
-      // By value, because those of a cached build are copies.
-      const known = new Set(reported.map((each) => JSON.stringify(each)))
-      const added = result.diagnostics.filter((each) => !known.has(JSON.stringify(each)))
+      const added = newIn(result.diagnostics, reported)
       watcher?.follow(result)
       report(result, added, reporter, detail)
       if (!result.failed) summarise(result, reporter)

@@ -1,5 +1,5 @@
-// File system events for a set of paths, through watchpack. An event is only a hint that a path may
-// have changed: the snapshot decides whether it has.
+// File system events for a set of paths: from the host's watcher for the folders that it covers, and
+// from watchpack for the others. An event is only a hint: the snapshot decides what has changed.
 import fs from 'node:fs'
 import path from 'node:path'
 import type Watchpack from 'watchpack'
@@ -13,6 +13,8 @@ const loadWatchpack = lazyModule<typeof Watchpack>('watchpack')
 interface EventOptions {
   root: string
   persistent: boolean
+  /** Whether the host watches this folder, and passes its events to `notify`. */
+  isCovered?: (folder: string) => boolean
   onEvent: (file: string) => void
   /** The system cannot watch a folder. */
   onError: () => void
@@ -24,6 +26,8 @@ export interface Events {
   add(file: string, isListed: boolean): void
   /** Each added path gets one event once it is watched, for a change before that. */
   start(): void
+  /** Takes an event about any path. */
+  notify(file: string): void
   /** Whether a folder or symlink came, went or was replaced here. Watches below it are then void. */
   isReplaced(file: string): boolean
   close(): void
@@ -39,7 +43,8 @@ function identityOf(file: string): string {
   return stats?.isDirectory() ? `folder ${stats.ino} ${stats.birthtimeMs} ${stats.mode}` : ''
 }
 
-export function watchEvents({ root, persistent, onEvent, onError }: EventOptions): Events {
+export function watchEvents(options: EventOptions): Events {
+  const { root, persistent, isCovered, onEvent, onError } = options
   const identities = new Map<string, string>()
   /** By the folded path of an event, the watched paths that it concerns: itself, and links to it. */
   const concerned = new Map<string, Set<string>>()
@@ -73,6 +78,7 @@ export function watchEvents({ root, persistent, onEvent, onError }: EventOptions
   function open(folder: string): void {
     if (opened.has(folder)) return
     opened.add(folder)
+    if (isCovered?.(folder)) return
     // Below the root, the folder above reports one that appears.
     if (isInside(root, folder) || statOf(folder)?.isDirectory()) unopened.push(folder)
   }
@@ -105,6 +111,7 @@ export function watchEvents({ root, persistent, onEvent, onError }: EventOptions
     start() {
       if (unconfirmed.length > 0) watchpack.add({ directories: unopened.splice(0) })
     },
+    notify,
     isReplaced: (file) => identities.has(file) && identities.get(file) !== identityOf(file),
     close: () => watchpack.close(),
   }

@@ -6,17 +6,18 @@ import { onDisk } from '../fs/extended.ts'
 import { watchSet, type snapshot } from '../fs/snapshot.ts'
 import { isInside } from '../fs/tree.ts'
 import type { Cache, Dependency, ReadKind } from '../types/cache.ts'
-import { once } from '../utils/memo.ts'
+import { memoized, once } from '../utils/memo.ts'
 
 /** `seen` is the answer that the build got. The snapshot moves on, also with the build's own writes. */
 export type Inputs = Map<Dependency, { file: string; kind: ReadKind; seen: unknown }>
 
-/** Adds the reads of the last build that `inputs` lacks. */
-export function recordInputs(cache: Cache, inputs: Inputs = new Map()): Inputs {
+/** All reads of the last build. */
+export function recordInputs(cache: Cache): Inputs {
+  const inputs: Inputs = new Map()
   for (const { path: file, reads } of watchSet(cache)) {
     for (const kind in reads) {
       const read = reads[kind as ReadKind]!
-      if (!inputs.has(read)) inputs.set(read, { file, kind: kind as ReadKind, seen: read.value })
+      inputs.set(read, { file, kind: kind as ReadKind, seen: read.value })
     }
   }
   return inputs
@@ -30,18 +31,18 @@ const SCRATCH_FILE = /(?:~|\.sw[a-px]|\.agentmill-tmp)$|^(?:4913|\.#.*|\.DS_Stor
 /** Ignores editors' scratch files, our own output, and `hostOutput`, which a bundler writes. */
 export function ignoredBy(result: Compilation | undefined, hostOutput: string[] = []): IsIgnored {
   const { root = '.', config, sources = [], rendered = [], failed } = result ?? {}
-  const holdsSources = (folder: string) =>
-    isInside(root, folder) ||
-    sources.some((source) => isInside(onDisk(config ?? { root }, source.path), folder))
-  const folders = once(() => [
-    ...hostOutput.filter((folder) => !holdsSources(folder)),
-    // A failed build writes nothing, and its cause may lie there.
-    ...(config && !failed ? ['.agentmill', config.outDir] : []).map((at) => path.resolve(root, at)),
-  ])
+  const holdsSources = memoized(
+    (folder: string) =>
+      isInside(root, folder) ||
+      sources.some((source) => isInside(onDisk(config ?? { root }, source.path), folder)),
+  )
+  // A failed build writes nothing, and its cause may lie there.
+  const ours = config && !failed ? ['.agentmill', config.outDir] : []
   const written = once(() => new Set(rendered.map((output) => path.resolve(root, output.path))))
   return (file, kind) =>
     SCRATCH_FILE.test(path.basename(file)) ||
-    folders().some((folder) => isInside(file, folder)) ||
+    ours.some((folder) => isInside(file, path.resolve(root, folder))) ||
+    hostOutput.some((folder) => isInside(file, folder) && !holdsSources(folder)) ||
     // An output whose content is read has a part that is the user's.
     (kind !== 'bytes' && !failed && written().has(file))
 }
@@ -58,8 +59,11 @@ function changedNames(before: Listing, after: Listing): string[] {
 
 /** Compares with the snapshot, which `invalidate` or `check` has brought up to date. */
 export function isOutdated(inputs: Inputs, isIgnored: IsIgnored): boolean {
-  for (const [{ value }, { file, kind, seen }] of inputs) {
-    if (value === seen || isIgnored(file, kind)) continue
+  // Content first: it is what most edits change, and the cheapest to ask `isIgnored` about.
+  const changed = [...inputs].filter(([{ value }, { seen }]) => value !== seen)
+  changed.sort(([, a], [, b]) => Number(b.kind === 'bytes') - Number(a.kind === 'bytes'))
+  for (const [{ value }, { file, kind, seen }] of changed) {
+    if (isIgnored(file, kind)) continue
     const differs =
       Array.isArray(seen) && Array.isArray(value)
         ? changedNames(seen as Listing, value as Listing).some(

@@ -8,6 +8,7 @@ import { compileProject } from '../compiler.ts'
 import { check, createCache } from '../fs/snapshot.ts'
 import { watchBuilds } from './builds.ts'
 import { ignoredBy, isOutdated, recordInputs } from './inputs.ts'
+import { createWatcher } from './watcher.ts'
 
 const source = (body) => markdown('description: Does one job.', body)
 const FILES = {
@@ -225,4 +226,28 @@ describe.each([
       expect(watcher.count()).toBe(before + 1)
     },
   )
+})
+
+test('taking in an edit neither looks at other sources nor walks the snapshot', async () => {
+  const root = makeProject(FILES)
+  const cache = createCache()
+  const onChange = vi.fn()
+  let report
+  const listen = async (onEvent) => void (report = onEvent)
+  const watcher = createWatcher(cache, { root, host: { listen, covers: () => true } }, onChange)
+  onTestFinished(() => (watcher.close(), void vi.restoreAllMocks()))
+  const result = watcher.compile(() => compileProject({ root }, { cache }))
+  watcher.follow(result)
+  // The first events, which confirm each watch, make the index.
+  fs.utimesSync(root, 1000, 1000)
+  await vi.waitFor(() => expect(cache.index).toBeDefined(), { timeout: 20_000 })
+
+  writeFiles(root, { 'agents/qa.md': source('Second.'), 'notes.txt': '' })
+  const lstat = vi.spyOn(fs, 'lstatSync')
+  const walk = vi.spyOn(cache.entries, 'values')
+  for (const file of ['agents/qa.md', 'agents', '']) report(path.join(root, file))
+  await vi.waitFor(() => expect(onChange).toHaveBeenCalled(), { timeout: 20_000 })
+  watcher.follow(watcher.compile(() => result))
+  expect(lstat.mock.calls.filter(([file]) => file.includes('skills'))).toEqual([])
+  expect(walk).not.toHaveBeenCalled()
 })

@@ -1,25 +1,35 @@
 // Keeps the snapshot up to date from events or by polling, and tells when a build is due.
-//
-// Every build lists the root, which also holds node_modules and the bundler's output. So this takes
-// a watcher that follows a listing without descending. Of the bundlers, only esbuild has one.
 import path from 'node:path'
 import type { Compilation } from '../compiler.ts'
 import { attempt, check, invalidate, look, snapshot, statOf } from '../fs/snapshot.ts'
+import { isUnused } from '../fs/steps.ts'
 import type { Cache } from '../types/cache.ts'
 import { watchEvents, type Events } from './events.ts'
-import { ignoredBy, isOutdated, recordInputs, type Inputs, type IsIgnored } from './inputs.ts'
+import { ignoredBy, isOutdated, type Inputs, type IsIgnored } from './inputs.ts'
 
 /** Long enough for the steps of one save: truncate and write, or write and rename. */
 const DEBOUNCE_MS = 5
 const POLL_INTERVAL_MS = 300
+
+/** A bundler's own watcher, where it reports every event of a folder, with its path. */
+export interface HostWatcher {
+  /**
+   * Resolves when `covers` can be asked. After `onLost`, events may have been missed, and `covers`
+   * has to be asked again.
+   */
+  listen(onEvent: (file: string) => void, onLost: () => void): Promise<void>
+  /** Whether it reports the events of this folder's own entries. */
+  covers: (folder: string) => boolean
+}
 
 export interface WatchOptions {
   /** Absolute. The folders above it are not expected to be replaced. */
   root: string
   /** Absolute paths that the host writes. */
   ignored?: string[]
-  /** Poll the disk, for a file system that sends no events. */
-  poll?: boolean
+  /** Poll the disk, for a file system that sends no events. A number is the interval in ms. */
+  poll?: boolean | number
+  host?: HostWatcher
   /** Whether watching keeps the process running. */
   persistent?: boolean
 }
@@ -32,10 +42,20 @@ export interface Watcher {
   close(): void
 }
 
+/** Undefined for no polling. The variables are those that the bundlers' watchers read. */
+function pollInterval({ poll }: WatchOptions): number | undefined {
+  const { CHOKIDAR_USEPOLLING, CHOKIDAR_INTERVAL, WATCHPACK_POLLING } = process.env
+  const isSet = (value?: string) => !/^(?:0|false|)$/i.test(value ?? '')
+  if (!poll && !isSet(CHOKIDAR_USEPOLLING) && !isSet(WATCHPACK_POLLING)) return undefined
+  const intervals = [CHOKIDAR_INTERVAL, WATCHPACK_POLLING, poll === true ? 0 : poll].map(Number)
+  return intervals.find((interval) => interval > 0) ?? POLL_INTERVAL_MS
+}
+
 export function createWatcher(cache: Cache, options: WatchOptions, onChange: () => void): Watcher {
-  const { root, persistent = false } = options
+  const { root, persistent = false, host } = options
   const pending = new Set<string>()
-  let inputs: Inputs = new Map()
+  /** The reads that have changed since the last build compiled. */
+  const changed: Inputs = new Map()
   /** Absent between `compile` and `follow`, when it is not known yet what the build writes. */
   let isIgnored: IsIgnored | undefined
   let events: Events | undefined
@@ -44,6 +64,7 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
   /** The files that the last errors were about. */
   let blamed = new Set<string>()
   let startedAt = 0
+  let hostReady: Promise<void> | undefined
   let isClosed = false
 
   function onEvent(file: string): void {
@@ -53,10 +74,20 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
     debounce = debounce?.refresh() ?? setTimeout(settle, DEBOUNCE_MS)
   }
 
+  /** Spares reading a file again for an event that has left it as it was. */
+  function isUntouched(file: string): boolean {
+    const entry = cache.entries.get(file)
+    return entry?.isStable === true && entry.stamp === look(file).stamp
+  }
+
   function watchInputs(): void {
-    if (poller) return
-    events ??= watchEvents({ root, persistent, onEvent, onError: poll })
-    for (const { file, kind } of inputs.values()) events.add(file, kind === 'list')
+    if (poller || isClosed) return
+    if (!events) {
+      const onError = () => poll(POLL_INTERVAL_MS)
+      events = watchEvents({ root, persistent, isCovered: host?.covers, onEvent, onError })
+      for (const { path: file, reads } of cache.entries.values())
+        if (Object.keys(reads).length > 0) events.add(file, 'list' in reads)
+    }
     events.start()
     cache.trustsEvents = true
   }
@@ -68,19 +99,25 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
     cache.trustsEvents = false
   }
 
-  function poll(): void {
+  function restartEvents(): void {
+    stopEvents()
+    check(cache)
+    watchInputs()
+  }
+
+  function onHostLost(): void {
+    if (!events) return
+    restartEvents()
+    reportChange()
+  }
+
+  function poll(interval: number): void {
     stopEvents()
     poller ??= setInterval(() => {
       check(cache)
       reportChange()
-    }, POLL_INTERVAL_MS)
+    }, interval)
     if (!persistent) poller.unref()
-  }
-
-  /** Spares reading a file again for an event that only says that it is now watched. */
-  function isUntouched(file: string): boolean {
-    const entry = cache.entries.get(file)
-    return entry?.isStable === true && entry.stamp === look(file).stamp
   }
 
   function takeEvents(): void {
@@ -88,12 +125,10 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
     pending.clear()
     if (files.some((file) => events?.isReplaced(file))) {
       // The system goes on watching the old folders, wherever they are now.
-      stopEvents()
-      check(cache)
-      watchInputs()
+      restartEvents()
     } else {
       const touched = files.filter((file) => !isUntouched(file))
-      if (touched.length > 0) invalidate(cache, touched)
+      if (touched.length > 0) invalidate(cache, touched, { isShallow: true })
     }
   }
 
@@ -103,7 +138,9 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
   }
 
   function reportChange(): void {
-    if (isIgnored && isOutdated(inputs, isIgnored)) onChange()
+    if (!isIgnored) return
+    const needed = [...changed].filter(([read]) => !isUnused(cache, read))
+    if (isOutdated(new Map(needed), isIgnored)) onChange()
   }
 
   /**
@@ -120,7 +157,14 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
     return unseen.some((file) => (statOf(file)?.ctimeMs ?? Infinity) > startedAt)
   }
 
-  if (options.poll ?? /^(?:1|true)$/i.test(process.env.CHOKIDAR_USEPOLLING ?? '')) poll()
+  cache.observer = {
+    onRead: (file, kind) => events?.add(file, kind === 'list'),
+    onChange(file, kind, read) {
+      if (!changed.has(read)) changed.set(read, { file, kind, seen: read.value })
+    },
+  }
+  const interval = pollInterval(options)
+  if (interval) poll(interval)
   return {
     compile(work) {
       takeEvents()
@@ -129,23 +173,23 @@ export function createWatcher(cache: Cache, options: WatchOptions, onChange: () 
       try {
         return work()
       } finally {
-        inputs = recordInputs(cache)
+        changed.clear()
       }
     },
 
     follow(result) {
       if (isClosed) return
       const isMissed = result !== undefined && readBlamed(result)
-      recordInputs(cache, inputs)
       isIgnored = ignoredBy(result, options.ignored)
-      watchInputs()
+      if (events || poller || !host) watchInputs()
+      else hostReady ??= host.listen((file) => events?.notify(file), onHostLost).then(watchInputs)
       if (isMissed) onChange()
       else reportChange()
     },
 
     close() {
       isClosed = true
-      isIgnored = undefined
+      isIgnored = cache.observer = undefined
       clearTimeout(debounce)
       clearInterval(poller)
       stopEvents()

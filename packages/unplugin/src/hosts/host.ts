@@ -54,6 +54,17 @@ export function isEmptyInput(input: string | object | undefined): boolean {
   return !input || Object.keys(input).length === 0
 }
 
+/** The options of chokidar, or of Rolldown's watcher. */
+export interface Polling {
+  usePolling?: boolean
+  interval?: number
+  pollInterval?: number
+}
+
+export function pollOf(options: Polling | null | undefined): boolean | number | undefined {
+  return options?.usePolling && (options.interval ?? options.pollInterval ?? true)
+}
+
 /** Hosts print an error's stack, which is of no use for an error in a source. */
 export function withoutStack(message: string, stack = ''): Error {
   return Object.assign(new Error(message), { stack, [inspect.custom]: () => message })

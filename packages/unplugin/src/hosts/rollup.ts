@@ -1,10 +1,11 @@
 // Rollup's quirks: it requires an input, and its watcher an output.
 import path from 'node:path'
 import type { Plugin, PluginContext, RollupOptions } from 'rollup'
-import type { Reporter, Session } from '../session.ts'
+import type { HostWatchOptions, Reporter, Session } from '../session.ts'
 import {
   isEmptyInput,
   PLACEHOLDER_ID,
+  pollOf,
   removePlaceholder,
   resolved,
   VIRTUAL_ID,
@@ -15,7 +16,7 @@ import { createSignal } from './signal.ts'
 
 export function rollupHost(session: Session): Host {
   const signal = createSignal(session)
-  let outputs: string[] = []
+  let settings: HostWatchOptions = {}
   let hasNoApp = false
 
   const rollup: Partial<Plugin> = {
@@ -23,7 +24,8 @@ export function rollupHost(session: Session): Host {
     options: {
       order: 'post',
       handler(options) {
-        outputs = outputsOf(options)
+        const { watch } = options
+        settings = { ignored: outputsOf(options), poll: watch && pollOf(watch.chokidar) }
         hasNoApp = isEmptyInput(options.input)
         return hasNoApp ? { ...options, input: PLACEHOLDER_ID } : null
       },
@@ -52,7 +54,7 @@ export function rollupHost(session: Session): Host {
     currentBuild: (context: PluginContext) => ({
       root: process.cwd(),
       reporter: reporterFor(context),
-      signalFile: context.meta.watchMode ? signal.arm(process.cwd(), outputs) : undefined,
+      signalFile: context.meta.watchMode ? signal.arm(process.cwd(), settings) : undefined,
     }),
     hooks: { rollup },
   }

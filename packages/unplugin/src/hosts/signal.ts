@@ -1,9 +1,11 @@
 // In Rollup and Vite, `addWatchFile` takes a folder with all that is below it, and the root is one
-// that we list. Nor can a plugin ask for a rebuild, so they watch a file that we change.
+// that we list: each build's output would start the next. Every event for a file rebuilds the app,
+// whether or not the file has changed. So the core watches the sources. A plugin cannot ask for a
+// rebuild, so the host watches a file that we change.
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import type { Session } from '../session.ts'
+import type { HostWatchOptions, Session } from '../session.ts'
 
 const FIRST_REPEAT_MS = 200
 
@@ -38,7 +40,7 @@ export function createSignal(session: Session) {
   }
 
   /** For the start of each build in watch mode. Returns the file that the host must watch. */
-  function arm(hostRoot: string, ignored: string[]): string {
+  function arm(hostRoot: string, settings: HostWatchOptions): string {
     lower()
     if (!file) {
       const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'agentmill-watch-'))
@@ -46,7 +48,7 @@ export function createSignal(session: Session) {
       touch()
       process.once('exit', close)
     }
-    session.watch(hostRoot, { ignored }, () => {
+    session.watch(hostRoot, settings, () => {
       if (!repeat) raise(FIRST_REPEAT_MS)
     })
     return file

@@ -6,7 +6,8 @@ import * as core from '../../../core/src/index.ts'
 import { serveInspector } from '../inspector.ts'
 import type { PluginOptions } from '../options.ts'
 import { configFolderOf, report, summaryOf, withRoot } from '../session.ts'
-import { NAME, resolved, VIRTUAL_ID, withoutStack } from './host.ts'
+import { NAME, pollOf, resolved, VIRTUAL_ID, withoutStack } from './host.ts'
+import { devServerWatcher } from './vite-watcher.ts'
 
 export interface DevSession {
   /** The code of the virtual module: that of the last build that compiled. */
@@ -73,15 +74,15 @@ export async function startDevSession(
     logger.error(errorText, { timestamp: true })
   }
 
-  // Not `server.watcher`: it leaves out node_modules, and cannot follow a folder outside the root
-  // without all that is below it.
+  const { watch } = server.config.server
+  const host = watch === null ? undefined : devServerWatcher(server)
   let builds: ReturnType<typeof core.watchBuilds> | undefined
   async function start(): Promise<void> {
-    const { watch } = server.config.server
     const settings = {
       root: configFolderOf(root, options),
       ignored: [path.resolve(root, server.config.build.outDir), server.config.cacheDir],
-      poll: watch?.usePolling,
+      poll: pollOf(watch),
+      host,
     }
     builds ??= core.watchBuilds(settings, { build, onError })
     await builds.first

@@ -8,11 +8,13 @@ import {
   isEmptyInput,
   NAME,
   PLACEHOLDER_ID,
+  pollOf,
   removePlaceholder,
   resolved,
   VIRTUAL_ID,
   withoutStack,
   type Host,
+  type Polling,
 } from './host.ts'
 import { createSignal } from './signal.ts'
 import { startDevSession, type DevSession } from './vite-dev.ts'
@@ -99,7 +101,9 @@ export function viteHost(session: Session, options?: PluginOptions): Host {
       const outDirs = Object.values(environments).map(({ build }) =>
         path.resolve(root, build.outDir),
       )
-      const signalFile = config.build.watch ? signal.arm(root, outDirs) : undefined
+      const watch = config.build.watch as Record<string, Polling | undefined> | null
+      const poll = pollOf(watch?.chokidar) ?? pollOf(watch?.watcher)
+      const signalFile = watch ? signal.arm(root, { ignored: outDirs, poll }) : undefined
       return {
         root,
         reporter: reporterFor(environment, { hasLoweredLog }),

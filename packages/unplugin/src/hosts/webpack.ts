@@ -57,8 +57,9 @@ function tapCompiler(compiler: Compiler, session: Session): void {
 }
 
 /**
- * A context dependency covers all that is below a folder, and the root is one that we list. A file
- * dependency misses a new mode. So the session's watcher asks for the rebuild.
+ * A context dependency covers all that is below a folder, and the root is one that we list. It does
+ * not say which path has changed, and a file dependency misses a new mode. So the session's watcher
+ * asks for the rebuild.
  */
 function tapWatching(compiler: Compiler, session: Session): void {
   compiler.hooks.watchRun.tap(NAME, () => {
@@ -66,7 +67,7 @@ function tapWatching(compiler: Compiler, session: Session): void {
     // Persistent, because a project with no entry gives webpack nothing to stay alive for.
     const settings = {
       ignored: [compiler.options.output.path ?? []].flat(),
-      poll: poll ? true : undefined,
+      poll,
       persistent: true,
     }
     session.watch(compiler.context, settings, () => compiler.watching?.invalidate())
