@@ -1,8 +1,6 @@
 // Memoization and lazy loading.
 import { createRequire } from 'node:module'
 
-const require = createRequire(import.meta.url)
-
 export function once<T>(compute: () => T): () => T {
   let result: { value: T } | undefined
   return () => (result ??= { value: compute() }).value
@@ -10,7 +8,7 @@ export function once<T>(compute: () => T): () => T {
 
 /** Loads a library on first use. Importing them all takes longer than a whole small build. */
 export function lazyModule<T>(name: string): () => T {
-  return once(() => require(name) as T)
+  return once(() => createRequire(import.meta.url)(name) as T)
 }
 
 export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
