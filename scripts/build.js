@@ -11,7 +11,6 @@ const BUNDLERS = ['vite', 'rollup', 'webpack', 'rspack', 'esbuild']
 const entryPoints = {
   index: 'packages/core/src/public.ts',
   cli: 'packages/cli/src/main.ts',
-  eslint: 'packages/eslint-plugin/src/index.ts',
   ...Object.fromEntries(BUNDLERS.map((name) => [name, `packages/unplugin/src/${name}.ts`])),
 }
 
@@ -41,9 +40,9 @@ const lazyBuiltIns = (loaderOf) => ({
 })
 const fromProcess = (name) => `const builtIn = /* @__PURE__ */ process.getBuiltinModule('${name}')`
 /** The launcher also runs on Node 18 and inside clients, which may lack `getBuiltinModule`. */
-const fromRequire = (name) =>
-  name === 'node:fs'
-    ? `import { createRequire } from 'node:module'\nconst builtIn = createRequire(import.meta.url)('${name}')`
+const fromEither = (name) =>
+  ['node:fs', 'node:path', 'node:url'].includes(name)
+    ? `import { createRequire } from 'node:module'\nconst builtIn = process.getBuiltinModule?.('${name}') ?? createRequire(import.meta.url)('${name}')`
     : undefined
 
 /** Installed, it would make every user install TypeScript, of which `RuleCreator` needs nothing. */
@@ -68,16 +67,22 @@ async function bundle(options) {
   for (const file of Object.keys(metafile.outputs)) written.add(resolve(file))
 }
 
-await bundle({
-  entryPoints,
+const forNode = {
   outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
   packages: 'external',
   plugins: [lazyBuiltIns(fromProcess), bundledRuleCreator, narrowCore],
+}
+await bundle({ ...forNode, entryPoints, chunkNames: 'chunks/[name]-[hash]', splitting: true })
+// Parsing our code is the largest part of linting one file, so the plugin gets only what it uses.
+await bundle({
+  ...forNode,
+  entryPoints: { eslint: 'packages/eslint-plugin/src/index.ts' },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
 })
 // Read as text and put into the page, so a build that shows no inspector loads none of it.
 await bundle({
@@ -103,7 +108,7 @@ await bundle({ ...forHooks, entryPoints: Object.fromEntries(adapters) })
 await bundle({
   ...forHooks,
   entryPoints: ['packages/launcher/src/run.ts'],
-  plugins: [lazyBuiltIns(fromRequire)],
+  plugins: [lazyBuiltIns(fromEither)],
 })
 fs.chmodSync('dist/cli.js', 0o755)
 writeValidators('schemas', 'dist/validators')

@@ -36,6 +36,7 @@ export const narrowCore = {
       const text = fs.readFileSync(suffix.slice(1), 'utf8')
       const uses = text.match(/\bcore\s*\.\w+|\{[^{}]*\} from '[./]*core\/src\/index\.ts'/g) ?? []
       const words = new Set(uses.join().match(/\w+/g))
+      words.delete('type')
       const used = all.filter(({ names }) => names.some((name) => words.has(name)))
       const contents = ['export {}', ...used.map(({ statement }) => statement)].join('\n')
       return { contents, loader: 'ts' }

@@ -1,17 +1,14 @@
 // An ESLint language whose parse never fails: rules read the text and report syntax errors.
-import {
-  ConfigCommentParser,
-  Directive,
-  TextSourceCodeBase,
-  VisitNodeStep,
-  type DirectiveType,
-  type RulesConfig,
-  type SourceLocation,
-} from '@eslint/plugin-kit'
+import type * as Kit from '@eslint/plugin-kit'
+import type { DirectiveType, RulesConfig, SourceLocation } from '@eslint/plugin-kit'
 import type { ESLint, Linter } from 'eslint'
-import { encodingError, positionFinder, type Range } from '../../core/src/index.ts'
+import { encodingError, lazyModule, positionFinder, type Range } from '../../core/src/index.ts'
 import { findDirectiveComments } from './comments.ts'
 import { FILES, filesEndingIn, IGNORES } from './files.ts'
+
+// ESLint has loaded the CommonJS build, and an `import` would load the other one too.
+const { ConfigCommentParser, Directive, TextSourceCodeBase, VisitNodeStep } =
+  lazyModule<typeof Kit>('@eslint/plugin-kit')()
 
 interface Node {
   type: string
