@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto'
 import path from 'node:path'
 import { CONFIG_FILE } from '../config/file.ts'
 import { resolveConfig } from '../config/index.ts'
-import { attempt, check, createCache, snapshot, startBuild, withCache } from '../fs/snapshot.ts'
+import { check, createCache, snapshot, startBuild, withCache } from '../fs/snapshot.ts'
 import { isInside, openTree, sniff, walk } from '../fs/tree.ts'
-import { LOCAL, MANIFEST, PARTS, PENDING, STATE } from '../output/disk.ts'
+import { STATE } from '../output/disk.ts'
 import { recordedOutput } from '../output/recovery.ts'
 import { KIND_FOLDERS } from '../project/classify.ts'
 import { discoverExtended } from '../project/extends.ts'
@@ -13,8 +13,9 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Document } from '../types/document.ts'
 import { DIRECTIVE_PREFIX } from '../utils/definitions.ts'
 import { memoized } from '../utils/memo.ts'
-import { childOf, foldersAbove } from '../utils/paths.ts'
 import { decodeText } from '../utils/text.ts'
+import { generatedFiles } from './generated.ts'
+import { savedIndex } from './saved-index.ts'
 import { lintScope, type Checked } from './scope.ts'
 
 type LocatedFile = ReturnType<typeof openProject> & Checked
@@ -34,29 +35,18 @@ const exists = (file: string) => disk.typeOf(file) !== undefined
 
 const defaultsAt = (root: string) => resolveConfig({ root }, { ignoresFile: true }).config
 
-/** The whole files that builds wrote for `folder`, if it has a manifest. */
-function outputIn(root: string, folder: string): Set<string> | undefined {
-  const at = (file: string) => path.join(root, folder, file)
-  if (!exists(at(STATE))) return undefined
-  // `output/` reads the disk itself, so the snapshot would miss a build that ran since.
-  const parts = (attempt(() => disk.list(at(PARTS))) ?? []).map(({ name }) => childOf(PARTS, name))
-  for (const file of [MANIFEST, LOCAL, PENDING, ...parts]) attempt(() => disk.read(at(file)))
-  return recordedOutput(root, folder).files
-}
-
 /** Uses the default options while the config file has errors. */
 function openProject(start: string) {
   const { config = defaultsAt(start)!, diagnostics } = resolveConfig({ root: start })
-  // Any folder can hold a manifest: each package of a monorepo has its own output.
-  const generatedIn = memoized((folder: string) => outputIn(config.root, folder))
-  const generated = {
-    has: (file: string) => foldersAbove(file).some((folder) => generatedIn(folder)?.has(file)),
-  }
+  const outputIn = memoized(recorded((folder: string) => recordedOutput(config.root, folder).files))
+  const generated = generatedFiles(config.root, cache, outputIn)
   const tree = openTree(config, generated, cache)
+  const saved = savedIndex(config, cache, outputIn)
+  if (saved) view.indexes.push(saved)
   return {
     tree,
     generated,
-    check: lintScope(config, tree),
+    check: lintScope(config, tree, saved),
     diagnostics,
     /** Documents parsed to choose the files to lint, kept so that each is parsed once. */
     parsed: new Map<string, Document>(),
@@ -87,6 +77,7 @@ function openView() {
     workspace: nearestWith(ESLINT_CONFIGS),
     repository: nearestWith(['.git']),
     project: memoized(openProject),
+    indexes: [] as { isCurrent(): boolean }[],
     located: new Map<string, LocatedFile | undefined>(),
   }
 }
@@ -95,7 +86,7 @@ let view = openView()
 
 /** Compares all that linting has read with the disk, by `stat`. Unchanged files are not read again. */
 export function refreshProjects(): void {
-  if (check(cache).length === 0) return
+  if (check(cache).length === 0 && view.indexes.every((index) => index.isCurrent())) return
   startBuild(cache)
   view = openView()
 }

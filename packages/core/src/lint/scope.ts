@@ -7,6 +7,7 @@ import { clientFolderOf } from '../project/client-files.ts'
 import { isWorktrees } from '../project/discover.ts'
 import { sourceFinder, type Candidate } from '../project/finder.ts'
 import { manifestsIn } from '../project/layout.ts'
+import type { SavedIndex } from '../project/lookup.ts'
 import { readSource } from '../project/readers.ts'
 import { isSignedAgent, manifestClaim } from '../read/signatures.ts'
 import { ruleContext } from '../rules/context.ts'
@@ -42,14 +43,18 @@ export function isPlainDefinition({ path, text, block }: Document, { kind }: Pla
   return isAgent || TELLING_KEYS.some((key) => keys.includes(key))
 }
 
-export function lintScope(config: Config, tree: Tree): (path: string) => Checked | undefined {
+export function lintScope(
+  config: Config,
+  tree: Tree,
+  saved?: SavedIndex,
+): (path: string) => Checked | undefined {
   const finder = sourceFinder(config, tree, [], true)
   const { layout } = finder
   const part = (options: Partial<Config>) => {
     const own = { ...config, include: undefined, kinds: {}, hasSrcDir: false, ...options }
     return { finder: sourceFinder(own, tree), context: ruleContext(own, tree) }
   }
-  const built = once(() => ruleContext(config, tree))
+  const built = once(() => ruleContext(config, tree, saved))
   const projectAt = memoized((srcDir: string) => part({ srcDir }))
   const clientAt = memoized((folder: string) => part({ include: [folder] }))
 

@@ -4,26 +4,27 @@ import { parseDocument } from '../parse/document.ts'
 import { composeSource } from '../project/compose.ts'
 import { isSharedFile } from '../project/finder.ts'
 import { sourceLinker } from '../project/link-one.ts'
-import { indexProject } from '../project/lookup.ts'
+import { indexProject, type SavedIndex } from '../project/lookup.ts'
 import { withoutOwnPart } from '../project/own-part.ts'
 import { readSource } from '../project/readers.ts'
 import { renderTargets } from '../render/index.ts'
 import type { Definition } from '../types/definition.ts'
 import type { LintRule, RuleContext } from '../types/lint.ts'
 import type { Config } from '../types/options.ts'
-import type { Source } from '../types/source.ts'
+import type { Placement, Source } from '../types/source.ts'
 import { unique } from '../utils/data.ts'
 import { memoized, memoizedWeakly, once } from '../utils/memo.ts'
 import { BUILD_RULES } from './index.ts'
 import { targetsToRender } from './targets-to-render.ts'
 
-export function ruleContext(config: Config, tree: Tree): RuleContext {
-  const project = indexProject(config, tree, (path, text, placement) => {
+export function ruleContext(config: Config, tree: Tree, saved?: SavedIndex): RuleContext {
+  function parse(path: string, text: string, placement: Placement) {
     const whole = parseDocument(path, text)
     const document = isSharedFile(placement) ? withoutOwnPart(whole, tree) : whole
     const source = readSource(document, placement)
     return source && 'skipReason' in source ? undefined : source
-  })
+  }
+  const project = indexProject(config, tree, parse, saved)
   const compose = memoizedWeakly((source: Source) => composeSource(source, config, tree))
   const findingsIn = memoizedWeakly((source: Source) =>
     memoized((rule: LintRule) => rule.run(source, context)),
