@@ -45,7 +45,8 @@ function hasStableTimes({ ctimeMs }: fs.Stats, readAt = Date.now()): boolean {
 }
 
 export function stampOf(stats: fs.Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ''
+  // A template would keep each piece as a string of its own, at four times the memory.
+  return stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ') : ''
 }
 
 function typeIn(stats: fs.Stats | fs.Dirent): EntryType {
@@ -197,7 +198,7 @@ export function isSameAnswer(a: unknown, b: unknown): boolean {
 }
 
 /** Looks at a path again, and tells whether any read of it now has another answer. */
-function refresh(cache: Cache, entry: SnapshotEntry, isNamed: boolean): boolean {
+export function refresh(cache: Cache, entry: SnapshotEntry, isNamed: boolean): boolean {
   const now = look(entry.path, cache.entries.get(path.dirname(entry.path))?.real)
   const isTrusted = entry.isStable && !isNamed && now.stamp === entry.stamp
   const isInPlace = now.real === entry.real

@@ -77,7 +77,8 @@ export function openDisk(base: string, stateBase = base) {
   const top = { real: '', exists: fs.existsSync(base) }
   let buffer = Buffer.alloc(0)
   const isState = (file: string) => stateBase !== base && isWithin(file, STATE)
-  const absolute = (file: string) => `${isState(file) ? stateBase : base}/${file}`
+  const toNative = (file: string) => (path.sep === '/' ? file : file.replaceAll('/', path.sep))
+  const absolute = (file: string) => toNative(`${isState(file) ? stateBase : base}/${file}`)
 
   /** Where a link leads that Git has checked out as a text file. */
   const stubOf = (file: string) =>

@@ -181,11 +181,11 @@ export function addFingerprints({ unprinted }: Draft): void {
 function compare({ disk, wanted }: Draft, file: string, stats: fs.Stats, output: FileOutput) {
   const cache = stats.isSymbolicLink() ? undefined : wanted.cache
   const known = knownHash(cache, disk.absolute(file), stats)
-  if (known && known === hashOfContent(output)) return { hash: known, isSame: true }
-  const bytes = borrowBytes(output.content)
+  const isKnown = known !== undefined && known === hashOfContent(output)
+  const bytes = isKnown ? undefined : borrowBytes(output.content)
   const hash = hashOfContent(output, bytes)
-  const mayBe = stats.isSymbolicLink() || stats.size === bytes.length
-  const isSame = mayBe && disk.holds(file, bytes)
+  const isSame =
+    !bytes || ((stats.isSymbolicLink() || stats.size === bytes.length) && disk.holds(file, bytes))
   if (isSame) rememberHash(cache, disk.absolute(file), stats, hash)
   return { hash, isSame }
 }

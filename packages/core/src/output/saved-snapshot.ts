@@ -1,7 +1,6 @@
 // The snapshot as a build leaves it for the next process, in node_modules/.cache/agentmill.
 // A repeat with nothing to do needs only this module, so it imports none of the pipeline.
 import fs from 'node:fs'
-import { createRequire } from 'node:module'
 import path from 'node:path'
 import { inspect } from 'node:util'
 import type { BuildReport } from '../build.ts'
@@ -13,6 +12,7 @@ import { groupBy, unique } from '../utils/data.ts'
 import { once } from '../utils/memo.ts'
 import { hashOf } from './content.ts'
 import { STATE } from './disk.ts'
+import { load, parse, store, type Lines } from './saved-file.ts'
 import { toSavedTrace, type SavedTrace } from './saved-trace.ts'
 
 /**
@@ -21,12 +21,6 @@ import { toSavedTrace, type SavedTrace } from './saved-trace.ts'
  */
 type SavedRead = [path: string, stamp: string | null, kinds?: ReadKind[], digest?: string]
 type SavedOutput = [path: string, output: KnownOutput]
-
-/** One line of JSON for each, after a checksum. Each is parsed only if it is needed. */
-type Lines = [reads: string, outputs: string, report: string, trace: string]
-
-/** Each narrowed run has a file of its own, and one of texts. The folder is emptied at this many. */
-const MAX_FILES = 16
 
 /** The dependencies of a custom target are unknown, and a check trusts nothing but the disk. */
 export function hasSavedSnapshot({ root, home, check, customTargets }: Config): boolean {
@@ -45,50 +39,8 @@ export function snapshotFile(options: Options, { isPartial = false }: RunOptions
   return path.join(root, 'node_modules', '.cache', 'agentmill', name)
 }
 
-/** This copy of agentmill: its code, and the launcher files and assets that go into the output. */
-function stampOfCode(): string {
-  const { resolve } = createRequire(import.meta.url)
-  const folders = ['#launcher/run.mjs', '#assets/m365/color.png'].flatMap(
-    (name) => attempt(() => path.resolve(resolve(name), '../..')) ?? [],
-  )
-  const files = folders.flatMap((folder) =>
-    fs
-      .readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .map((each) => `${folder}/${each}`),
-  )
-  return [import.meta.filename, ...files].map((file) => stampOf(statOf(file))).join()
-}
-
-/** Fails for a file that is damaged, or from another project, other options, agentmill or Node. */
-function checksumOf(file: string, content: Uint8Array | string): string {
-  return hashOf([hashOf(content), file, process.version, stampOfCode()].join('\n'))
-}
-
-function load(file: string): Lines | undefined {
-  // Reading a named pipe would never return.
-  if (!statOf(file)?.isFile()) return undefined
-  return attempt(() => {
-    const bytes = fs.readFileSync(file)
-    const content = bytes.subarray(bytes.indexOf('\n') + 1)
-    const isValid = bytes.toString('utf8', 0, bytes.indexOf('\n')) === checksumOf(file, content)
-    return isValid ? (content.toString().split('\n') as Lines) : undefined
-  })
-}
-
-/** Without the file the next build only takes longer, so a failure is not reported. */
-function store(file: string, lines: Lines): void {
-  const temporary = `${file}.${process.pid}`
-  attempt(() => {
-    const folder = path.dirname(file)
-    fs.mkdirSync(folder, { recursive: true })
-    const others = fs.readdirSync(folder).filter((name) => !name.startsWith(path.basename(file)))
-    if (others.length >= MAX_FILES) for (const name of others) fs.rmSync(path.join(folder, name))
-    const content = Buffer.from(lines.join('\n'))
-    fs.writeFileSync(temporary, `${checksumOf(file, content)}\n`, { flag: 'wx' })
-    fs.appendFileSync(temporary, content)
-    fs.renameSync(temporary, file)
-  })
-  attempt(() => fs.rmSync(temporary, { force: true }))
+function* mapLazily<T, U>(items: Iterable<T>, map: (item: T) => U): Generator<U> {
+  for (const item of items) yield map(item)
 }
 
 function digestOf({ isLink, real }: Omit<SnapshotEntry, 'reads'>, answers: unknown[]): string {
@@ -115,18 +67,21 @@ export function saveSnapshot(
   report?: BuildReport,
   keys?: string[][],
 ) {
-  const known = outputs.map((output): SavedOutput => [output, cache.outputs.get(output)!])
-  const reads = report ? [...cache.entries.values()].map(toSaved) : []
-  const trace = keys && toSavedTrace(file, cache, keys)
-  store(
-    file,
-    [reads, known, report ?? null, trace ?? null].map((part) => JSON.stringify(part)) as Lines,
-  )
+  const { outputs: artifacts, diagnostics, ...rest } = report ?? {}
+  store(file, {
+    reads: report && mapLazily(cache.entries.values(), toSaved),
+    outputs: mapLazily(outputs, (output): SavedOutput => [output, cache.outputs.get(output)!]),
+    report: report && rest,
+    artifacts,
+    diagnostics,
+    trace: keys && toSavedTrace(file, cache, keys),
+  })
 }
 
 /** What the last build knew of its outputs, so that this one need not read them. */
 export function savedOutputs(file: string): Map<string, KnownOutput> {
-  return new Map(JSON.parse(load(file)?.[1] ?? '[]') as SavedOutput[])
+  const lines = load(file)
+  return new Map(lines && (parse(lines.outputs) as SavedOutput[]))
 }
 
 /** Renews the stamp of a path whose reads are the same. */
@@ -140,8 +95,24 @@ function isStillValid(saved: SavedRead): boolean {
   return digestOf(now, answers) === digest
 }
 
+const KEEP_MISSING = { throwIfNoEntry: false }
+const ownStats = (file: string) => attempt(() => fs.lstatSync(file, KEEP_MISSING))
+
+/** A folder that is moved, and replaced by a link to it, leaves the stamps of its files as they are. */
+function hasLinkAbove(outputs: SavedOutput[]): boolean {
+  const seen = new Set<string>()
+  for (let [folder] of outputs) {
+    while (!seen.has((folder = path.dirname(folder)))) {
+      if (ownStats(folder)?.isSymbolicLink()) return true
+      seen.add(folder)
+    }
+  }
+  return false
+}
+
 /** The content of a file that had only just been written is compared, until its times are stable. */
 function isStillWritten([file, known]: SavedOutput): boolean {
+  if (known.isStable && stampOf(ownStats(file)) === known.stamp) return true
   const now = look(file)
   if (now.stamp !== known.stamp) return false
   if (known.isStable) return true
@@ -170,22 +141,23 @@ export function checkSavedBuild(
   const file = snapshotFile(options, run, root)
   const lines = load(file)
   if (!lines) return undefined
-  if (lines[2] === 'null') return false
-  const reads = JSON.parse(lines[0]) as SavedRead[]
-  const trace = once(() => JSON.parse(lines[3]) as SavedTrace | null)
+  const reads = parse(lines.reads) as SavedRead[] | null
+  if (!reads) return false
+  const trace = once(() => parse(lines.trace) as SavedTrace | null)
   const files: string[] = []
   for (const read of reads) {
     if (isStillValid(read)) continue
     if (!trace()?.files[read[0]]?.text) return false
     files.push(read[0])
   }
-  const outputs = JSON.parse(lines[1]) as SavedOutput[]
+  const outputs = parse(lines.outputs) as SavedOutput[]
   const recent = outputs.filter(([, { isStable }]) => !isStable)
-  if (!outputs.every(isStillWritten)) return false
-  const saved = { file, lines, reads, outputs, report: JSON.parse(lines[2]) as BuildReport }
+  if (!outputs.every(isStillWritten) || hasLinkAbove(outputs)) return false
+  const lists = { outputs: parse(lines.artifacts), diagnostics: parse(lines.diagnostics) }
+  const report = { ...(parse(lines.report) as object), ...lists } as BuildReport
+  const saved = { file, lines, reads, outputs, report }
   if (files.length > 0) return { ...saved, edited: { files: unique(files), trace: trace()! } }
-  if (recent.some(([, { isStable }]) => isStable))
-    store(file, [JSON.stringify(reads), JSON.stringify(outputs), lines[2], lines[3]])
+  if (recent.some(([, { isStable }]) => isStable)) store(file, { ...lines, reads, outputs })
   return saved
 }
 
@@ -223,10 +195,11 @@ export function saveEdited(
     const hash = rewritten.get(output)
     return [output, hash ? { stamp: look(output).stamp, isStable: false, hash } : before]
   })
-  store(file, [
-    JSON.stringify(kept.concat(added.map(toSaved))),
-    JSON.stringify(known),
-    report.diagnostics === old.diagnostics ? lines[2] : JSON.stringify(report),
-    JSON.stringify(trace),
-  ])
+  store(file, {
+    ...lines,
+    reads: kept.concat(added.map(toSaved)),
+    outputs: known,
+    ...(report.diagnostics !== old.diagnostics && { diagnostics: report.diagnostics }),
+    trace,
+  })
 }

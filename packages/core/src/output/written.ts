@@ -1,14 +1,14 @@
 // Brings the snapshot up to date with what a build has written, and saves it.
 import path from 'node:path'
 import type { BuildReport } from '../build.ts'
-import { attempt, check, entryOf, invalidate, look, snapshot } from '../fs/snapshot.ts'
+import { attempt, check, entryOf, invalidate, look, refresh, snapshot } from '../fs/snapshot.ts'
 import { isInside } from '../fs/tree.ts'
 import type { Output } from '../types/artifact.ts'
 import type { Cache, KnownOutput } from '../types/cache.ts'
 import type { Config } from '../types/options.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
-import { borrowBytes, hashOf } from './content.ts'
-import { PARTS, STATE } from './disk.ts'
+import { hashOf, hashOfContent } from './content.ts'
+import { PARTS, prefixOf, STATE } from './disk.ts'
 import type { WriteResult } from './plan.ts'
 import { savedOutputs, saveSnapshot } from './saved-snapshot.ts'
 import type { PreviousOutput } from './scope.ts'
@@ -39,7 +39,12 @@ function invalidateOwn(cache: Cache, files: string[], states: string[]): string[
   // Our own writes are no edits.
   const { changed } = cache
   cache.changed = undefined
-  const found = invalidate(cache, [...files, ...states])
+  // What a single build leaves outdated here, the next process finds by its stamp.
+  const found = cache.isSingle
+    ? [...cache.entries.values()]
+        .filter((entry) => isOurs(entry.real) && refresh(cache, entry, false))
+        .map((entry) => entry.path)
+    : invalidate(cache, [...files, ...states])
   cache.changed = changed
   return found.filter((file) => {
     const entry = cache.entries.get(file)
@@ -81,6 +86,16 @@ export function realPathOf({ root }: Config, cache: Cache, file: string): string
   return path.join(entryOf(cache, path.dirname(whole)).real, path.basename(whole))
 }
 
+/** The same for a path with no link below its output folder. It adds no folder to the snapshot. */
+function plainPathFinder({ root, outDir }: Config, cache: Cache) {
+  const [top, out] = ['', outDir].map((base) => entryOf(cache, path.resolve(root, base)).real)
+  const prefix = prefixOf(root, outDir)
+  return (file: string) => {
+    const [base, below] = file.startsWith(prefix) ? [out!, file.slice(prefix.length)] : [top!, file]
+    return path.sep === '/' && base !== '/' ? `${base}/${below}` : path.join(base, below)
+  }
+}
+
 const basesOf = ({ root, outDir }: Config) => ['', outDir].map((base) => path.resolve(root, base))
 
 const statesOf = (config: Config, cache: Cache) =>
@@ -104,7 +119,6 @@ export function followRewrite(config: Config, cache: Cache, written: WriteResult
 
 /** Call it before a build writes, and the function that it returns afterwards. */
 export function followWrite(config: Config, cache: Cache, built: Built) {
-  const realOf = (file: string) => realPathOf(config, cache, file)
   const stampsBefore = stateStamps(config, cache)
   const saved = cache.file ? savedOutputs(cache.file) : new Map<string, KnownOutput>()
   if (cache.file) {
@@ -124,8 +138,11 @@ export function followWrite(config: Config, cache: Cache, built: Built) {
       return false
     }
     const isIdle = written.changes.length === 0 && stateStamps(config, cache) === stampsBefore
-    const changed = written.changes.map((change) => realOf(change.path))
-    if (!isIdle) cache.unreported = invalidateOwn(cache, changed, statesOf(config, cache))
+    const plainPathOf = plainPathFinder(config, cache)
+    if (!isIdle) {
+      const changed = written.changes.map((change) => plainPathOf(change.path))
+      cache.unreported = invalidateOwn(cache, changed, statesOf(config, cache))
+    }
     if (!report || (cache.isSingle && !cache.file)) return false
     const isKnown =
       cache.unreported.length === 0 &&
@@ -134,16 +151,21 @@ export function followWrite(config: Config, cache: Cache, built: Built) {
     const isBase = isKnown && written.diagnostics.length === 0
     if (!cache.file) return isBase
 
-    const rewritten = new Set(changed)
-    const files = built.outputs.flatMap((output) => {
-      if ('share' in output) return []
-      const file = realOf(output.path)
-      if (cache.outputs.get(file) === (rewritten.has(file) ? saved.get(file) : undefined)) {
-        const hash = hashOf(borrowBytes(output.content))
-        cache.outputs.set(file, { stamp: look(file).stamp, isStable: false, hash })
-      }
-      return file
-    })
+    // The writer notes each file that it has compared or written, by its real path.
+    const isNoted = (file: string) => cache.outputs.get(file) !== saved.get(file)
+    for (const output of built.outputs) {
+      if ('share' in output || isNoted(plainPathOf(output.path))) continue
+      const file = realPathOf(config, cache, output.path)
+      if (isNoted(file)) continue
+      const hash = hashOfContent(output)
+      cache.outputs.set(file, { stamp: look(file).stamp, isStable: false, hash })
+    }
+    const shared = new Set(
+      built.outputs.flatMap((output) =>
+        'share' in output ? realPathOf(config, cache, output.path) : [],
+      ),
+    )
+    const files = [...cache.outputs.keys()].filter((file) => isNoted(file) && !shared.has(file))
     for (const base of basesOf(config)) readRecords(cache, base)
     const known = isKnown ? report() : undefined
     saveSnapshot(cache.file, cache, files, known, isBase ? keys?.() : undefined)
