@@ -154,7 +154,9 @@ function contentReader(cache: Cache | undefined) {
       noteReader(cache, file)
       const bytes = slice?.texts.get(file) ?? read(file)
       const isKept = isSingle && trace.reader && !slice && bytes.length <= MAX_KEPT_BYTES
-      if (isKept) trace.texts.set(file, bytes)
+      // Nothing else holds a source's own bytes once they are decoded, unlike those of its assets.
+      const isDropped = isKept && file.endsWith(trace.reader!) && entryOf(cache, file).isStable
+      if (isKept) trace.texts.set(file, isDropped ? undefined : bytes)
       return bytes
     },
   }

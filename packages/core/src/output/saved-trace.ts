@@ -2,8 +2,8 @@
 // end to end in a file beside the saved snapshot, and only an edited one is read.
 import fs from 'node:fs'
 import path from 'node:path'
-import { attempt, statOf } from '../fs/snapshot.ts'
-import type { Cache } from '../types/cache.ts'
+import { attempt, stampOf, statOf } from '../fs/snapshot.ts'
+import type { Cache, SnapshotEntry } from '../types/cache.ts'
 import { hashOf } from './content.ts'
 
 type SavedText = [offset: number, length: number, hash: string, mode: number]
@@ -19,22 +19,34 @@ export interface SavedTrace {
 
 const textsFileOf = (file: string) => `${file}.texts`
 
+/** `undefined` if the file is no longer the one that the build read. */
+function readAgain({ path: file, stamp, stats }: SnapshotEntry): Buffer | undefined {
+  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK)
+  try {
+    const bytes = Buffer.allocUnsafe(stats!.size)
+    const isWhole = fs.readSync(descriptor, bytes) === bytes.length
+    return isWhole && stampOf(fs.fstatSync(descriptor)) === stamp ? bytes : undefined
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
 /** Adds the cache's readers and texts to `files`. The texts go to the end of `target`. */
 function addFiles(files: SavedTrace['files'], target: string, { trace, entries }: Cache): void {
   const descriptor = fs.openSync(target, 'a')
   try {
     let offset = fs.fstatSync(descriptor).size
-    const texts: Buffer[] = []
     for (const [file, readers] of trace.readers) {
       const known = (files[file] ??= { readers })
       if (known.readers !== readers) known.readers = [...new Set([...known.readers, ...readers])]
-      const [bytes, entry] = [trace.texts.get(file), entries.get(file)]
-      if (!bytes || !entry?.stats || entry.isLink) continue
+      const entry = entries.get(file)
+      if (!trace.texts.has(file) || !entry?.stats || entry.isLink) continue
+      const bytes = trace.texts.get(file) ?? attempt(() => readAgain(entry))
+      if (!bytes) continue
       known.text = [offset, bytes.length, hashOf(bytes), entry.stats.mode]
       offset += bytes.length
-      texts.push(bytes)
+      fs.writeFileSync(descriptor, bytes)
     }
-    fs.writevSync(descriptor, texts)
   } finally {
     fs.closeSync(descriptor)
   }

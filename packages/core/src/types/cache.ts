@@ -75,8 +75,8 @@ export interface Trace {
   names: (() => { path: string; package?: string; names: string[]; asciiId?: string }[])[]
   /** Some source was given all the definitions of a kind that can be edited. */
   needsAll: boolean
-  /** By absolute path, in a single build: the small files as they were read. */
-  texts: Map<string, Buffer>
+  /** By absolute path, in a single build: the small files as they were read, or none to read again. */
+  texts: Map<string, Buffer | undefined>
 }
 
 /** The part of a project that an edit is built in. */
