@@ -8,6 +8,7 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import { compareText, groupBy, unique } from '../utils/data.ts'
 import { isSameContent } from '../utils/definitions.ts'
 import { byPosition, hasErrors } from '../utils/diagnostics.ts'
+import { memoizedWeakly } from '../utils/memo.ts'
 import type { Outline, OwnedPath } from './slice.ts'
 
 /** What the whole project gave before the edit. */
@@ -99,14 +100,15 @@ function isLocalChange(old: Diagnostic[], now: Diagnostic[], after: SliceBuild):
   return now.every((each) => each.code !== 'dead-reference' || was!.includes(withoutPosition(each)))
 }
 
+const byPath = memoizedWeakly((all: Diagnostic[]) => groupBy(all, ({ path = '' }) => path))
+
 function diagnosticsOf(before: SliceBuild, after: SliceBuild, scope: Scope, last: LastBuild) {
-  const byPath = (all: Diagnostic[]) => groupBy(all, ({ path = '' }) => path)
   const [old, now] = [byPath(before.diagnostics), byPath(after.diagnostics)]
   const changed = new Set(
     unique([...old.keys(), ...now.keys()]).filter((at) => !isSameJson(old.get(at), now.get(at))),
   )
   const checked = new Set([...scope.affected, ...scope.files, ...changed])
-  const whole = byPath(last.diagnostics.filter(({ path = '' }) => checked.has(path)))
+  const whole = byPath(last.diagnostics)
   const isKnown = (path: string) => isSameJson(old.get(path), whole.get(path))
   const isLocal = (path: string) =>
     path !== '' && isLocalChange(old.get(path) ?? [], now.get(path) ?? [], after)

@@ -75,7 +75,7 @@ export function compileEdits(config: Config, cache: Cache, edits: Edit[], last: 
     const built = compileSlice(config, cache, {
       sources,
       texts: new Map(edits.map((edit) => [edit.file, edit[version]])),
-      hides: (path) => outline.places.has(path) && !sources.has(outline.places.get(path)!),
+      ...outline.viewOf(sources),
       ask: (text, from) => void (readers!.askers.has(from) && asked.add(text)),
     })
     const meant = [...asked].flatMap(outline.meantBy).filter((path) => outline.optional.has(path))

@@ -2,11 +2,11 @@
 import { isPackageKey, OPTIONAL_KINDS, packageKey } from '../fs/trace.ts'
 import { isSkillFile } from '../project/classify.ts'
 import type { Owner } from '../types/artifact.ts'
-import type { Trace } from '../types/cache.ts'
+import type { Slice, Trace } from '../types/cache.ts'
 import type { SourceSummary } from '../types/diagnostic.ts'
 import { groupBy, unique } from '../utils/data.ts'
-import { once } from '../utils/memo.ts'
-import { foldersAbove, nameOf, parentOf } from '../utils/paths.ts'
+import { memoized, memoizedWeakly, once } from '../utils/memo.ts'
+import { childOf, foldersAbove, nameOf, parentOf } from '../utils/paths.ts'
 
 export type OwnedPath = Owner & { path: string }
 
@@ -58,6 +58,19 @@ export function outlineOf(sources: SourceSummary[], keys: string[][], outputs: O
     if (place !== '' && !holders.has(place)) places.set(place, path)
   }
 
+  const sortedOut = memoized((folder: string) =>
+    memoizedWeakly((entries: { name: string }[]) =>
+      groupBy(entries, ({ name }) => places.get(childOf(folder, name))),
+    ),
+  )
+  const viewOf = (slice: Set<string>): Pick<Slice, 'hides' | 'narrow'> => ({
+    hides: (path) => places.has(path) && !slice.has(places.get(path)!),
+    narrow(folder, entries) {
+      const bySource = sortedOut(folder)(entries) as Map<string | undefined, typeof entries>
+      return [undefined, ...slice].flatMap((source) => bySource.get(source) ?? [])
+    },
+  })
+
   const positions = new Map<string, number>()
   const written = new Map<string, string[]>(sources.map(({ path }) => [path, []]))
   outputs.forEach(({ path, sources }, at) => {
@@ -75,7 +88,7 @@ export function outlineOf(sources: SourceSummary[], keys: string[][], outputs: O
 
   return {
     summaries,
-    places,
+    viewOf,
     optional: new Set(places.values()),
     positions,
     written,

@@ -1,7 +1,7 @@
 // The view of the disk that a build reads its sources through. It records every path that is used.
 import path from 'node:path'
 import { MAX_SOURCE_LENGTH, tooLong } from '../parse/nodes.ts'
-import type { Cache } from '../types/cache.ts'
+import type { Cache, Slice } from '../types/cache.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Config } from '../types/options.ts'
 import { compareText } from '../utils/data.ts'
@@ -46,7 +46,10 @@ function excludedBy({ include = [], exclude }: Pick<Config, 'include' | 'exclude
 }
 
 /** Our own output, which is never a source. */
-export type Generated = Pick<ReadonlySet<string>, 'has'>
+export interface Generated extends Pick<ReadonlySet<string>, 'has'> {
+  /** Drops entries that `has` accepts from a listing, faster than a test of each. */
+  narrow?: Slice['narrow']
+}
 
 /** The files under the root, less the excluded and the generated. Lists each folder once. */
 export function openTree(config: Config, generated: Generated, cache?: Cache) {
@@ -82,8 +85,8 @@ export function openTree(config: Config, generated: Generated, cache?: Cache) {
 
   function readFolder(folder: string): DirEntry[] {
     try {
-      return disk
-        .list(absolute(folder))
+      const all = disk.list(absolute(folder))
+      return (generated.narrow?.(folder, all) ?? all)
         .map(({ name, type }) => toEntry(type, name, childOf(folder, name)))
         .filter((entry) => entry !== undefined)
         .sort((a, b) => compareText(a.name, b.name))

@@ -111,9 +111,8 @@ export function loadProject(
   const slice = currentSlice()
   const disk = openTree(config, generated, cache)
   // A slice hides sources from searches only. Those in it still see all files.
-  const tree = slice
-    ? openTree(config, { has: (it) => slice.hides(it) || generated.has(it) })
-    : disk
+  const has = (file: string) => slice!.hides(file) || generated.has(file)
+  const tree = slice ? openTree(config, { has, narrow: slice.narrow }) : disk
   const { found, unreadable } = discoverOnce(config, tree, generated, others, cache)
   const companions = new Set(found.companions)
   const diagnostics = [...found.diagnostics]

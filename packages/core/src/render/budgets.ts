@@ -10,7 +10,7 @@ import { compareText, groupBy, unique, valueBelow } from '../utils/data.ts'
 import { scopeOf } from '../utils/definitions.ts'
 import { memoizedWeakly } from '../utils/memo.ts'
 import { childOf, foldersAbove, nameOf, parentOf } from '../utils/paths.ts'
-import { decodeText, withThousands } from '../utils/text.ts'
+import { decodeText, flatCopy, withThousands } from '../utils/text.ts'
 import { describeOverrun, limitFor, sizeOf } from './file.ts'
 import { inDestination } from './job.ts'
 import { loadedFor, openFiles } from './placing/loading.ts'
@@ -186,7 +186,12 @@ function findSkills(context: RenderContext, outputs: Output[]): FoundSkill[] {
 
 const textOf = ({ content }: FileOutput) =>
   typeof content === 'string' ? content : decodeText(content)
-const fieldsOf = memoizedWeakly((output: FileOutput) => frontmatterValues(textOf(output)))
+
+/** The values keep the text that they were read from alive, so that ends with the header. */
+const fieldsOf = memoizedWeakly((output: FileOutput) => {
+  const text = flatCopy(textOf(output))
+  return frontmatterValues(/^---\n[^]*?\n---\n/.exec(text)?.[0] ?? text)
+})
 
 /** The skills that the model is told of: not those that only the user may start. */
 export function listSkills(context: RenderContext, outputs: Output[]) {

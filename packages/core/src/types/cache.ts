@@ -85,6 +85,8 @@ export interface Slice {
   sources: ReadonlySet<string>
   /** Whether discovery passes over a file or folder, which is relative to the root. */
   hides: (path: string) => boolean
+  /** The entries of a folder that it does not hide. */
+  narrow: <T extends { name: string }>(folder: string, entries: T[]) => T[]
   /** By absolute path: the content that the edited files have in this build. */
   texts: Map<string, Buffer>
   /** Notes a name or a path that the source `from` has looked up. */
