@@ -150,6 +150,15 @@ test('an edit of a fragment reaches each source that includes it, also since an 
   )
 })
 
+test('an edit of ignore rules reaches each skill below them', async () => {
+  ageFiles()
+  const start = { ...crew(2), 'skills/.gitignore': 'none\n', 'skills/knot-1/draft.md': 'Soon.\n' }
+  const steps = [[['skills/.gitignore', 'draft.md\n']]]
+  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual([
+    { events: 'whole', restarted: 'whole' },
+  ])
+})
+
 test('a warning that stands for two sources follows an edit of either', async () => {
   ageFiles()
   const start = { ...START, 'agents/mate.md': chart('A'), 'commands/moor.md': chart('A') }

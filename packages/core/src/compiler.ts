@@ -3,6 +3,7 @@ import { forGlobal, withoutGlobal } from './config/global.ts'
 import { resolveConfig, type RunOptions } from './config/index.ts'
 import { compileWatched, forgetBuild } from './edit/watched.ts'
 import { createCache, startBuild, withCache } from './fs/snapshot.ts'
+import { readingAs, WHOLE_PROJECT } from './fs/trace.ts'
 import { hasSavedSnapshot, snapshotFile } from './output/saved-snapshot.ts'
 import type { RunScope } from './output/scope.ts'
 import { compileWith, type Compilation, type Run as PipelineRun } from './pipeline.ts'
@@ -33,7 +34,9 @@ function compileWhole(options: Options, run: Run): Compilation {
     startBuild(run.cache)
   }
   const reading = run.cache ?? createCache({ isSingle: true })
-  const resolved = withCache(reading, () => resolveConfig(options, run))
+  const resolved = withCache(reading, () =>
+    readingAs(WHOLE_PROJECT, () => resolveConfig(options, run)),
+  )
   const { root, config: own, diagnostics: configErrors, inputs = [] } = resolved
   if (!own) return { ...invalidConfig(root, configErrors), inputs: () => inputs }
   const { config, diagnostics: notes } = run.isGlobal ? forGlobal(own) : withoutGlobal(own, options)

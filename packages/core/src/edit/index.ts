@@ -5,6 +5,7 @@ import { withCache } from '../fs/snapshot.ts'
 import { ALL_SOURCES, EDITABLE_KINDS, isPackageKey } from '../fs/trace.ts'
 import { compileWith } from '../pipeline.ts'
 import type { Cache, Slice } from '../types/cache.ts'
+import type { Definition } from '../types/definition.ts'
 import type { Config } from '../types/options.ts'
 import { unique } from '../utils/data.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
@@ -46,6 +47,19 @@ function readersOf(edits: Edit[], { trace }: Cache, config: Config, outline: Out
   return { affected, askers }
 }
 
+/** Any other file that a source has read may have served more of them, through a memo. */
+function isPartOfReaders(edit: Edit, { project, root }: SliceBuild, { trace }: Cache): boolean {
+  const path = relativePath(root, edit.file)
+  const all = project!.definitions.concat(project!.packages.flatMap(({ members }) => members))
+  const holds = ({ origin, files = [], projectFiles = [] }: Definition) =>
+    origin.fragments?.includes(path) ||
+    files.concat(projectFiles).some(({ content }) => content === edit.before)
+  return trace.readers
+    .get(edit.file)!
+    .filter((reader) => reader !== path && !isPackageKey(reader))
+    .every((reader) => all.some((each) => each.origin.path === reader && holds(each)))
+}
+
 function compileSlice(config: Config, cache: Cache, slice: Omit<Slice, 'facts'>): SliceBuild {
   const facts: unknown[] = []
   cache.slice = { ...slice, facts }
@@ -65,6 +79,8 @@ export function compileEdits(config: Config, cache: Cache, edits: Edit[], last: 
     return words.filter((word) => text.includes(word)).join('\n')
   }
   if (edits.some(({ before, after }) => wordsIn(before) !== wordsIn(after))) return undefined
+  const files = edits.map(({ file }) => relativePath(config.root, file))
+  if (files.some((file) => outline.positions.has(file))) return undefined
   const readers = readersOf(edits, cache, config, outline)
   const sources = new Set<string>()
   if (!readers || !widen(sources, readers.askers, outline)) return undefined
@@ -96,7 +112,7 @@ export function compileEdits(config: Config, cache: Cache, edits: Edit[], last: 
     // The new text may be read where the old one was not.
     if (readersOf(edits, cache, config, outline)?.askers.size !== readers.askers.size)
       return undefined
-    const files = edits.map(({ file }) => relativePath(config.root, file))
+    if (!edits.every((edit) => isPartOfReaders(edit, before, cache))) return undefined
     const scope = { slice: sources, affected: readers.affected, files }
     const difference = differenceOf(before, after, scope, last)
     return difference && { ...difference, after, affected: readers.affected }

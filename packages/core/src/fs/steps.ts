@@ -174,6 +174,7 @@ export function dropUnusedSteps(cache: Cache): void {
 export function useSettings(cache: Cache, settings: string): void {
   if (cache.settings !== undefined && settings !== cache.settings) {
     for (const each of cache.steps.values()) detach(each)
+    cache.trace.needsAll = false
   }
   cache.settings = settings
 }

@@ -11,6 +11,7 @@ import { decodeText } from '../utils/text.ts'
 import { extendedAt, inExtended, isExcludedIn, onDisk } from './extended.ts'
 import { projectIgnoreTest } from './git-ignore.ts'
 import { attempt, snapshot, type EntryType } from './snapshot.ts'
+import { readingAs, WHOLE_PROJECT } from './trace.ts'
 
 export { attempt } from './snapshot.ts'
 
@@ -147,8 +148,11 @@ export function openTree(config: Config, generated: Generated, cache?: Cache) {
     })
 
   const isBroken = (file: string) => find(parentOf(file), nameOf(file))?.type === 'broken-link'
+  // The rules are kept, and so serve more sources than the first that asks.
   const isIgnored = projectIgnoreTest(config, (file) =>
-    exists(file) ? (attempt(() => decodeText(read(file))) ?? '') : '',
+    exists(file)
+      ? (readingAs(WHOLE_PROJECT, () => attempt(() => decodeText(read(file)))) ?? '')
+      : '',
   )
 
   return {
