@@ -58,6 +58,7 @@ const START = {
   'plugins/kit/commands/moor.md': described('', 'Drop anchor.'),
   'plugins/kit/.claude-plugin/plugin.json': { name: 'kit' },
   'plugins/spare/.claude-plugin/plugin.json': { name: 'spare' },
+  'agents/mate.soul.md': '## Who I am\n\nCalm.\n',
   'docs/chart.md': 'Shoals.\n',
   'rules/style.md': 'Write plainly.\n',
   'teams/crew.json': {
@@ -86,6 +87,7 @@ const edit = fc
 test.each([
   { install: false, targets: ['claude', 'codex', 'gemini'] },
   { install: true, targets: ['claude', 'codex', 'cursor'] },
+  { install: false, targets: ['claude-plugin', 'bedrock'] },
 ])('any history of text edits gives the same, with %j', { timeout: 300_000 }, async (options) => {
   ageFiles()
   const taken = []
@@ -148,6 +150,24 @@ test('an edit of a fragment reaches each source that includes it, also since an 
   expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual(
     steps.map(() => ({ events: 'slice', restarted: 'slice' })),
   )
+})
+
+test('an edit in a package reaches its plugin, and the copy that another member needs', async () => {
+  ageFiles()
+  const needing = described('', 'Read `${CLAUDE_PLUGIN_ROOT}/README.md`.')
+  const start = {
+    ...START,
+    'plugins/kit/commands/moor.md': needing,
+    'plugins/kit/README.md': 'A.\n',
+  }
+  const steps = [
+    ['plugins/kit/skills/splices/SKILL.md', described('', 'Run /moor.')],
+    ['plugins/kit/skills/splices/eye.md', 'Tuck.\n'],
+    ['plugins/kit/README.md', 'A kit.\n'],
+  ].map((each) => [each])
+  expect(
+    await compareHistory(start, { targets: ['claude-plugin', 'codex'] }, steps, SLICING),
+  ).toEqual(steps.map(() => ({ events: 'slice', restarted: 'slice' })))
 })
 
 test('an edit of ignore rules reaches each skill below them', async () => {

@@ -1,4 +1,5 @@
 // Reads all that a package ships, for the targets that need it. See docs/references.md.
+import { packageKey, readingAs } from '../fs/trace.ts'
 import { attempt, entryAt, type DirEntry, type Tree } from '../fs/tree.ts'
 import { withoutOurPart } from '../output/our-part.ts'
 import { targetOf } from '../platforms/index.ts'
@@ -163,7 +164,9 @@ export function withPackageFiles(
   const said = new Set(diagnostics.map(({ code, path }) => `${code} ${path}`))
   const packages = project.packages.map((group) => {
     if (group.manifest?.origin.restored || !isNeeded(group)) return group
-    const read = group.manifest ? readWhole(group, reading) : readNamed(group, reading)
+    const read = readingAs(packageKey(group.manifest?.id), () =>
+      group.manifest ? readWhole(group, reading) : readNamed(group, reading),
+    )
     for (const each of read.diagnostics) {
       const key = `${each.code} ${each.path}`
       if (!said.has(key)) diagnostics.push(each)
