@@ -20,6 +20,10 @@ const QUANTIFIER = /^(?:([*+?])|\{(\d+)(,?)(\d*)\})/
 const MAX_NAME = 128
 
 function character(source: string, flags: string): Part {
+  // Most of a filter is plain text, which needs no `RegExp` to be compiled for each letter.
+  if (source.length === 1 && source !== '.' && !flags.includes('i')) {
+    return (next) => ({ next: [next], accepts: (code) => code === source.charCodeAt(0) })
+  }
   const pattern = new RegExp(source, flags)
   const known: (boolean | undefined)[] = []
   const accepts = (code: number) => (known[code] ??= pattern.test(String.fromCharCode(code)))
