@@ -1,15 +1,15 @@
 // Reads and validates agentmill.config.json.
 import path from 'node:path'
 import type * as Jsonc from 'jsonc-parser'
-import { snapshot } from '../fs/snapshot.ts'
+import { attempt, snapshot } from '../fs/snapshot.ts'
 import { encodingProblem, parseDocument } from '../parse/document.ts'
 import { isTooLong, MAX_SOURCE_LENGTH, tooLong } from '../parse/nodes.ts'
-import { schemaFindings, type SchemaOptions } from '../parse/schema.ts'
+import { schemaFindings, schemaProblems, type SchemaOptions } from '../parse/schema.ts'
 import { TARGET_ALIASES } from '../platforms/names.ts'
 import type { Diagnostic, Position } from '../types/diagnostic.ts'
-import type { Data, DataPath } from '../types/document.ts'
+import type { Data, DataPath, Document } from '../types/document.ts'
 import type { Options } from '../types/options.ts'
-import { lazyModule } from '../utils/memo.ts'
+import { lazyModule, once } from '../utils/memo.ts'
 import { decodeText } from '../utils/text.ts'
 
 export const CONFIG_RULES: SchemaOptions = { strict: true, aliases: TARGET_ALIASES }
@@ -40,6 +40,28 @@ function invalidFile(message: string, position: Position = { line: 1, column: 1 
   return noOptions([invalidOption(message, { path: CONFIG_FILE, ...position })])
 }
 
+function withOptions(data: Data, document: () => Document): ConfigFile {
+  const options = { ...data }
+  delete options.$schema
+  const placeOf = (option: keyof Options, ...below: DataPath) => {
+    const located = document().block!.locate([option, ...below])
+    return located && { path: CONFIG_FILE, ...document().positionAt(located.value.start) }
+  }
+  return { options, diagnostics: [], placeOf }
+}
+
+const withoutSpace = (text: string) => text.replace(/\s/g, '')
+
+/** Valid options in strict JSON need no parser that locates, which is slow to load. */
+function plainOptions(text: string): Data | undefined {
+  return attempt(() => {
+    const data = JSON.parse(text) as Data
+    // `JSON.parse` drops a repeated key in silence.
+    const isWhole = withoutSpace(JSON.stringify(data)) === withoutSpace(text)
+    return isWhole && schemaProblems('config', data).length === 0 ? data : undefined
+  })
+}
+
 export function readConfigFile(folder: string): ConfigFile {
   const file = path.join(folder, CONFIG_FILE)
   const disk = snapshot()
@@ -58,6 +80,12 @@ export function readConfigFile(folder: string): ConfigFile {
 
   const text = decodeText(bytes)
   if (isTooLong(text)) return invalidFile(TOO_LONG)
+  const plain = encodingProblem(bytes) ? undefined : plainOptions(text)
+  if (plain)
+    return withOptions(
+      plain,
+      once(() => parseDocument(CONFIG_FILE, text)),
+    )
   if (jsonc().stripComments(text).trim() === '') return noOptions()
   const document = parseDocument(CONFIG_FILE, text)
   const block = document.block!
@@ -73,13 +101,7 @@ export function readConfigFile(folder: string): ConfigFile {
   const diagnostics = findings
     .toSorted((a, b) => a.range.start - b.range.start)
     .map(({ message, range }) => invalidOption(message, placeAt(range.start)))
-  if (diagnostics.length > 0) return noOptions(diagnostics)
-
-  const options = { ...(block.data as Data) }
-  delete options.$schema
-  const placeOf = (option: keyof Options, ...below: DataPath) => {
-    const located = block.locate([option, ...below])
-    return located && placeAt(located.value.start)
-  }
-  return { options, diagnostics, placeOf }
+  return diagnostics.length > 0
+    ? noOptions(diagnostics)
+    : withOptions(block.data as Data, () => document)
 }
