@@ -8,6 +8,7 @@ import type { Change } from '../output/plan.ts'
 import { rewriteFiles } from '../output/rewrite.ts'
 import { checkSavedBuild, saveEdited, type SavedBuild } from '../output/saved-snapshot.ts'
 import { readSavedText, toSavedTrace } from '../output/saved-trace.ts'
+import { sourcesOf } from '../output/store.ts'
 import { followRewrite, realPathOf } from '../output/written.ts'
 import type { FileOutput } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
@@ -75,7 +76,8 @@ export function savedEdit(
     const { rewrites } = compiled!
     const written = await rewriteFiles(config!, rewrites, cache)
     if (!written) return undefined
-    const isKnown = followRewrite(config!, cache, written)
+    const owners = rewrites.flatMap(({ output }) => sourcesOf(output))
+    const isKnown = followRewrite(config!, cache, written, owners)
     const next = isKnown && toSavedTrace(cache.file, cache, trace.keys, trace)
     const hashes = new Map(rewrites.map(({ output }) => [realOf(output), hashOfContent(output)]))
     if (next) saveEdited(saved as SavedBuild, cache, hashes, { report, trace: next })

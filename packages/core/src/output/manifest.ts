@@ -92,15 +92,21 @@ export function formatSharedRecord({ isUnordered, ...record }: SharedRecord): st
 
 export const formatLine = (file: string, record: string) => `    ${JSON.stringify(file)}: ${record}`
 
+const LINES_PER_RUN = 500
+
 function formatTable<T>(
   records: Map<string, T>,
   separator: string,
   format: (record: T) => string,
 ): string {
-  const lines = [...records.keys()]
-    .sort(compareText)
-    .map((file) => formatLine(file, format(records.get(file)!)))
-  return lines.length === 0 ? '{}' : `{\n${lines.join(separator)}\n  }`
+  const files = [...records.keys()].sort(compareText)
+  // Joined at once, the pieces of each line are collected young, and never reach the old heap.
+  const runs: string[] = []
+  for (let at = 0; at < files.length; at += LINES_PER_RUN) {
+    const run = files.slice(at, at + LINES_PER_RUN)
+    runs.push(run.map((file) => formatLine(file, format(records.get(file)!))).join(separator))
+  }
+  return runs.length === 0 ? '{}' : `{\n${runs.reduce((all, run) => all + separator + run)}\n  }`
 }
 
 export function parseManifest(text: string, name = MANIFEST): Manifest {

@@ -1,14 +1,9 @@
-// The file of a saved snapshot: its layout, its checksum and its atomic replacement.
+// A cache file for another process: a checksum, then values as one line of JSON each.
 import crypto from 'node:crypto'
 import fs from 'node:fs'
-import { createRequire } from 'node:module'
 import path from 'node:path'
-import { attempt, stampOf, statOf } from '../fs/snapshot.ts'
+import { attempt, statOf } from '../fs/snapshot.ts'
 import { borrowBytes, hashOf } from './content.ts'
-
-/** One line of JSON for each, after a checksum. Each is decoded only if it is needed. */
-const LINES = ['reads', 'outputs', 'report', 'artifacts', 'diagnostics', 'trace'] as const
-export type Lines<T = Buffer> = Record<(typeof LINES)[number], T>
 
 export const parse = (line: Buffer): unknown => JSON.parse(line.toString())
 
@@ -19,35 +14,22 @@ const ITEMS_PER_WRITE = 200
 /** Each narrowed run has a file of its own, and one of texts. The folder is emptied at this many. */
 const MAX_FILES = 16
 
-/** This copy of agentmill: its code, and the launcher files and assets that go into the output. */
-function stampOfCode(): string {
-  const { resolve } = createRequire(import.meta.url)
-  const folders = ['#launcher/run.mjs', '#assets/m365/color.png'].flatMap(
-    (name) => attempt(() => path.resolve(resolve(name), '../..')) ?? [],
-  )
-  const files = folders.flatMap((folder) =>
-    fs
-      .readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .map((each) => `${folder}/${each}`),
-  )
-  return [import.meta.filename, ...files].map((file) => stampOf(statOf(file))).join()
-}
-
 /** Fails for a file that is damaged, or from another project, other options, agentmill or Node. */
-function checksumOf(file: string, content: crypto.Hash): string {
-  return `${hashOf([content.digest('hex'), file, process.version, stampOfCode()].join('\n'))}\n`
+function checksumOf(file: string, version: string, content: crypto.Hash): string {
+  return `${hashOf([content.digest('hex'), file, process.version, version].join('\n'))}\n`
 }
 
-export function load(file: string): Lines | undefined {
+/** The lines that were stored with this `version`, which stands for all else that they depend on. */
+export function load(file: string, version: string): Buffer[] | undefined {
   // Reading a named pipe would never return.
   const bytes = statOf(file)?.isFile() && attempt(() => fs.readFileSync(file))
   if (!bytes) return undefined
   const hash = crypto.createHash('sha256').update(bytes.subarray(HEAD_LENGTH))
-  if (bytes.toString('utf8', 0, HEAD_LENGTH) !== attempt(() => checksumOf(file, hash)))
-    return undefined
-  let next = HEAD_LENGTH
-  const nextLine = () => bytes.subarray(next, (next = bytes.indexOf('\n', next) + 1) - 1)
-  return Object.fromEntries(LINES.map((name) => [name, nextLine()])) as Lines
+  if (bytes.toString('utf8', 0, HEAD_LENGTH) !== checksumOf(file, version, hash)) return undefined
+  const lines: Buffer[] = []
+  for (let start = HEAD_LENGTH; start < bytes.length; start += lines.at(-1)!.length + 1)
+    lines.push(bytes.subarray(start, bytes.indexOf('\n', start)))
+  return lines
 }
 
 /** A line as it was loaded, or a value as JSON. A list is never in memory as one text. */
@@ -68,21 +50,21 @@ function* piecesOf(value: unknown): Generator<Buffer | string> {
   yield '\n'
 }
 
-function writeLines(descriptor: number, file: string, lines: Lines<unknown>): void {
+function writeLines(descriptor: number, file: string, version: string, lines: unknown[]): void {
   const hash = crypto.createHash('sha256')
   fs.writeFileSync(descriptor, Buffer.alloc(HEAD_LENGTH))
-  for (const name of LINES) {
-    for (const piece of piecesOf(lines[name])) {
+  for (const line of lines) {
+    for (const piece of piecesOf(line)) {
       const bytes = borrowBytes(piece)
       hash.update(bytes)
       fs.writeFileSync(descriptor, bytes)
     }
   }
-  fs.writeSync(descriptor, checksumOf(file, hash), 0)
+  fs.writeSync(descriptor, checksumOf(file, version, hash), 0)
 }
 
-/** Without the file the next build only takes longer, so a failure is not reported. */
-export function store(file: string, lines: Lines<unknown>): void {
+/** Without the file the next run only takes longer, so a failure is not reported. */
+export function store(file: string, version: string, lines: unknown[]): void {
   const temporary = `${file}.${process.pid}`
   attempt(() => {
     const folder = path.dirname(file)
@@ -91,7 +73,7 @@ export function store(file: string, lines: Lines<unknown>): void {
     if (others.length >= MAX_FILES) for (const name of others) fs.rmSync(path.join(folder, name))
     const descriptor = fs.openSync(temporary, 'wx')
     try {
-      writeLines(descriptor, file, lines)
+      writeLines(descriptor, file, version, lines)
     } finally {
       fs.closeSync(descriptor)
     }

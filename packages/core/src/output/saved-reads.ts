@@ -1,51 +1,14 @@
-// Keeps reads of the snapshot for another process: their stored form, their check, and the file.
-import fs from 'node:fs'
-import path from 'node:path'
-import { answerTo, attempt, look, statOf } from '../fs/snapshot.ts'
+// Keeps reads of the snapshot for another process: their stored form and their check.
+import { answerTo, look } from '../fs/snapshot.ts'
 import type { ReadKind, SnapshotEntry } from '../types/cache.ts'
 import { hashOf } from './content.ts'
+import { load as loadLines, store as storeLines } from './saved-file.ts'
 
 /**
  * A path is as it was if it has this stamp or, failing that, if these reads have this digest. The
  * stamp is null where the times were too recent to be trusted.
  */
 export type SavedRead = [path: string, stamp: string | null, kinds?: ReadKind[], digest?: string]
-
-/** Each narrowed run has a file of its own, so the folder is emptied when it holds this many. */
-const MAX_FILES = 8
-
-/** Fails for a file that is damaged, or from another project, other options, agentmill or Node. */
-function checksumOf(file: string, content: Uint8Array, version: string): string {
-  return hashOf([hashOf(content), file, process.version, version].join('\n'))
-}
-
-/** The text that was stored with this `version`, which stands for all else that it depends on. */
-export function load(file: string, version: string): string | undefined {
-  // Reading a named pipe would never return.
-  if (!statOf(file)?.isFile()) return undefined
-  return attempt(() => {
-    const bytes = fs.readFileSync(file)
-    const content = bytes.subarray(bytes.indexOf('\n') + 1)
-    const checksum = bytes.toString('utf8', 0, bytes.indexOf('\n'))
-    return checksum === checksumOf(file, content, version) ? content.toString() : undefined
-  })
-}
-
-/** Without the file the next run only takes longer, so a failure is not reported. */
-export function store(file: string, version: string, text: string): void {
-  const temporary = `${file}.${process.pid}`
-  attempt(() => {
-    const folder = path.dirname(file)
-    fs.mkdirSync(folder, { recursive: true })
-    const others = fs.readdirSync(folder).filter((name) => name !== path.basename(file))
-    if (others.length >= MAX_FILES) for (const name of others) fs.rmSync(path.join(folder, name))
-    const content = Buffer.from(text)
-    fs.writeFileSync(temporary, `${checksumOf(file, content, version)}\n`, { flag: 'wx' })
-    fs.appendFileSync(temporary, content)
-    fs.renameSync(temporary, file)
-  })
-  attempt(() => fs.rmSync(temporary, { force: true }))
-}
 
 function digestOf({ isLink, real }: Omit<SnapshotEntry, 'reads'>, answers: unknown[]): string {
   const plain = answers.map((answer) => {
@@ -72,4 +35,10 @@ export function isStillValid(saved: SavedRead): boolean {
   saved[1] = now.isStable ? now.stamp : null
   const answers = kinds.map((kind) => answerTo(kind, now))
   return digestOf(now, answers) === digest
+}
+
+export const load = (file: string, version: string) => loadLines(file, version)?.[0]?.toString()
+
+export function store(file: string, version: string, text: string): void {
+  storeLines(file, version, [Buffer.from(text)])
 }

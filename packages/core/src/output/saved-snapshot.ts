@@ -1,6 +1,7 @@
 // The snapshot as a build leaves it for the next process, in node_modules/.cache/agentmill.
 // A repeat with nothing to do needs only this module, so it imports none of the pipeline.
 import fs from 'node:fs'
+import { createRequire } from 'node:module'
 import path from 'node:path'
 import { inspect } from 'node:util'
 import type { BuildReport } from '../build.ts'
@@ -12,15 +13,15 @@ import { groupBy, unique } from '../utils/data.ts'
 import { once } from '../utils/memo.ts'
 import { hashOf } from './content.ts'
 import { STATE } from './disk.ts'
-import { load, parse, store, type Lines } from './saved-file.ts'
+import { load, parse, store } from './saved-file.ts'
+import { isStillValid, toSaved, type SavedRead } from './saved-reads.ts'
 import { toSavedTrace, type SavedTrace } from './saved-trace.ts'
 
-/**
- * A path is as it was if it has this stamp or, failing that, if these reads have this digest. The
- * stamp is null where the times were too recent to be trusted.
- */
-type SavedRead = [path: string, stamp: string | null, kinds?: ReadKind[], digest?: string]
 type SavedOutput = [path: string, output: KnownOutput]
+
+/** One line of JSON for each. Each is decoded only if it is needed. */
+const LINES = ['reads', 'outputs', 'report', 'artifacts', 'diagnostics', 'trace'] as const
+type Lines<T = Buffer> = Record<(typeof LINES)[number], T>
 
 /** The dependencies of a custom target are unknown, and a check trusts nothing but the disk. */
 export function hasSavedSnapshot({ root, home, check, customTargets }: Config): boolean {
@@ -39,24 +40,34 @@ export function snapshotFile(options: Options, { isPartial = false }: RunOptions
   return path.join(root, 'node_modules', '.cache', 'agentmill', name)
 }
 
+/** This copy of agentmill: its code, and the launcher files and assets that go into the output. */
+function stampOfCode(): string {
+  const { resolve } = createRequire(import.meta.url)
+  const folders = ['#launcher/run.mjs', '#assets/m365/color.png'].flatMap(
+    (name) => attempt(() => path.resolve(resolve(name), '../..')) ?? [],
+  )
+  const files = folders.flatMap((folder) =>
+    fs
+      .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .map((each) => `${folder}/${each}`),
+  )
+  return [import.meta.filename, ...files].map((file) => stampOf(statOf(file))).join()
+}
+
+function loadLines(file: string): Lines | undefined {
+  const lines = statOf(file) && attempt(() => load(file, stampOfCode()))
+  return lines && (Object.fromEntries(LINES.map((name, at) => [name, lines[at]])) as Lines)
+}
+
+function storeLines(file: string, lines: Lines<unknown>): void {
+  const values = LINES.map((name) => lines[name])
+  attempt(() => {
+    store(file, stampOfCode(), values)
+  })
+}
+
 function* mapLazily<T, U>(items: Iterable<T>, map: (item: T) => U): Generator<U> {
   for (const item of items) yield map(item)
-}
-
-function digestOf({ isLink, real }: Omit<SnapshotEntry, 'reads'>, answers: unknown[]): string {
-  const plain = answers.map((answer) => {
-    if (answer instanceof Error) return answer.message
-    return answer instanceof Uint8Array ? hashOf(answer) : answer
-  })
-  return hashOf(JSON.stringify([isLink && real, plain]))
-}
-
-/** A folder's times change with any file in it, such as a bundler's temporary one. */
-function toSaved(entry: SnapshotEntry): SavedRead {
-  const { path, stamp, isStable, stats, reads } = entry
-  if (isStable && !stats?.isDirectory()) return [path, stamp]
-  const answers = Object.values(reads).map(({ value }) => value)
-  return [path, isStable ? stamp : null, Object.keys(reads) as ReadKind[], digestOf(entry, answers)]
 }
 
 /** `report` is what a repeat of this build would give, if that is known. `keys` allow for edits. */
@@ -68,7 +79,7 @@ export function saveSnapshot(
   keys?: string[][],
 ) {
   const { outputs: artifacts, diagnostics, ...rest } = report ?? {}
-  store(file, {
+  storeLines(file, {
     reads: report && mapLazily(cache.entries.values(), toSaved),
     outputs: mapLazily(outputs, (output): SavedOutput => [output, cache.outputs.get(output)!]),
     report: report && rest,
@@ -80,19 +91,8 @@ export function saveSnapshot(
 
 /** What the last build knew of its outputs, so that this one need not read them. */
 export function savedOutputs(file: string): Map<string, KnownOutput> {
-  const lines = load(file)
+  const lines = loadLines(file)
   return new Map(lines && (parse(lines.outputs) as SavedOutput[]))
-}
-
-/** Renews the stamp of a path whose reads are the same. */
-function isStillValid(saved: SavedRead): boolean {
-  const [file, stamp, kinds, digest] = saved
-  const now = look(file)
-  if (now.stamp === stamp) return true
-  if (!kinds || (kinds.includes('bytes') && !now.stats?.isFile())) return false
-  saved[1] = now.isStable ? now.stamp : null
-  const answers = kinds.map((kind) => answerTo(kind, now))
-  return digestOf(now, answers) === digest
 }
 
 const KEEP_MISSING = { throwIfNoEntry: false }
@@ -100,14 +100,15 @@ const ownStats = (file: string) => attempt(() => fs.lstatSync(file, KEEP_MISSING
 
 /** A folder that is moved, and replaced by a link to it, leaves the stamps of its files as they are. */
 function hasLinkAbove(outputs: SavedOutput[]): boolean {
-  const seen = new Set<string>()
-  for (let [folder] of outputs) {
-    while (!seen.has((folder = path.dirname(folder)))) {
-      if (ownStats(folder)?.isSymbolicLink()) return true
-      seen.add(folder)
-    }
-  }
-  return false
+  const folders = new Set<string>()
+  for (let [folder] of outputs)
+    while (!folders.has((folder = path.dirname(folder)))) folders.add(folder)
+  return [...groupBy([...folders], (folder) => path.dirname(folder))].some(([parent, own]) => {
+    // One listing costs less than a stat for each of hundreds of skills.
+    const entries = own.length > 8 && attempt(() => fs.readdirSync(parent, { withFileTypes: true }))
+    const mayHave = !entries || entries.some((entry) => entry.isSymbolicLink())
+    return mayHave && own.some((folder) => ownStats(folder)?.isSymbolicLink())
+  })
 }
 
 /** The content of a file that had only just been written is compared, until its times are stable. */
@@ -139,7 +140,7 @@ export function checkSavedBuild(
   root = startOf(options),
 ): SavedBuild | false | undefined {
   const file = snapshotFile(options, run, root)
-  const lines = load(file)
+  const lines = loadLines(file)
   if (!lines) return undefined
   const reads = parse(lines.reads) as SavedRead[] | null
   if (!reads) return false
@@ -157,7 +158,7 @@ export function checkSavedBuild(
   const report = { ...(parse(lines.report) as object), ...lists } as BuildReport
   const saved = { file, lines, reads, outputs, report }
   if (files.length > 0) return { ...saved, edited: { files: unique(files), trace: trace()! } }
-  if (recent.some(([, { isStable }]) => isStable)) store(file, { ...lines, reads, outputs })
+  if (recent.some(([, { isStable }]) => isStable)) storeLines(file, { ...lines, reads, outputs })
   return saved
 }
 
@@ -195,7 +196,7 @@ export function saveEdited(
     const hash = rewritten.get(output)
     return [output, hash ? { stamp: look(output).stamp, isStable: false, hash } : before]
   })
-  store(file, {
+  storeLines(file, {
     ...lines,
     reads: kept.concat(added.map(toSaved)),
     outputs: known,

@@ -12,7 +12,7 @@ import { PARTS, prefixOf, STATE } from './disk.ts'
 import type { WriteResult } from './plan.ts'
 import { savedOutputs, saveSnapshot } from './saved-snapshot.ts'
 import type { PreviousOutput } from './scope.ts'
-import { FIXED_FILES } from './store.ts'
+import { FIXED_FILES, partPath } from './store.ts'
 
 interface Built {
   previous?: PreviousOutput
@@ -71,13 +71,16 @@ function isRepeatable({ previous, outputs, rendered }: Built, written: WriteResu
   return !outputs.some(isAdopted) && previous!.sources.every((source) => owners.has(source))
 }
 
-/** Makes the manifest in `base` a part of the snapshot. */
-function readRecords(cache: Cache, base: string): void {
+/** Makes the manifest in `base` a part of the snapshot: with `sources`, only their parts of it. */
+function readRecords(cache: Cache, base: string, sources?: string[]): void {
   const { list, read, typeOf } = snapshot(cache)
   attempt(() => list(path.join(base, STATE)))
-  const parts = attempt(() => list(path.join(base, PARTS))) ?? []
-  for (const file of [...FIXED_FILES, ...parts.map(({ name }) => `${PARTS}/${name}`)])
-    if (typeOf(path.join(base, file)) === 'file') attempt(() => read(path.join(base, file)))
+  const listed = attempt(() => list(path.join(base, PARTS))) ?? []
+  const parts = sources?.map(partPath) ?? listed.map(({ name }) => `${PARTS}/${name}`)
+  for (const name of [...FIXED_FILES, ...parts]) {
+    const file = path.join(base, name)
+    if (typeOf(file) === 'file' && !entryOf(cache, file).isStable) attempt(() => read(file))
+  }
 }
 
 /** The real path of an output, apart from a link at its end. */
@@ -109,11 +112,16 @@ export function stateStamps(config: Config, cache: Cache): string {
 }
 
 /** Takes in what an edit has written. False if somebody else has changed something as well. */
-export function followRewrite(config: Config, cache: Cache, written: WriteResult): boolean {
+export function followRewrite(
+  config: Config,
+  cache: Cache,
+  written: WriteResult,
+  sources?: string[],
+): boolean {
   const files = written.changes.map((change) => realPathOf(config, cache, change.path))
   if (hasErrors(written.diagnostics)) cache.unreported = check(cache)
   else cache.unreported = invalidateOwn(cache, files, statesOf(config, cache))
-  if (cache.file) for (const base of basesOf(config)) readRecords(cache, base)
+  if (cache.file) for (const base of basesOf(config)) readRecords(cache, base, sources)
   return cache.unreported.length === 0 && written.diagnostics.length === 0
 }
 
