@@ -56,12 +56,27 @@ function splitFields(definition: Definition, stored: Data, asciiId: string) {
   return { document, rest, derived: Object.keys(derived) }
 }
 
-function toDocument(definition: Definition, restored: Restored, asciiId: string): IrDocument {
+/** A definition's document without our own extension, and what is left for that. */
+function splitDefinition(definition: Definition, asciiId: string) {
   const { origin, ...fields } = definition
   const { platformExtensions, ...stored } = codec.writeDefinition(fields)
-  const { document, rest, derived } = splitFields(definition, stored, asciiId)
   const overrides = definition.overrides?.[IR_METADATA_TARGET]
   const labels = valueBelow(overrides, 'metadata', IR_METADATA_TARGET)
+  const own = dataOf(platformExtensions)
+  const extensions = { ...(isData(labels) && { [IR_METADATA_TARGET]: labels }), ...own }
+  return { ...splitFields(definition, stored, asciiId), own, extensions }
+}
+
+/** Without our extension, which is there to rebuild the source from, and holds every bundled file. */
+export function plainDocument(definition: Definition, asciiId: string): Data {
+  const { document, extensions } = splitDefinition(definition, asciiId)
+  const others = Object.entries(extensions).filter(([key]) => key !== codec.OUR_EXTENSION)
+  const rest = others.length > 0 ? { platform_extensions: Object.fromEntries(others) } : {}
+  return { ...document, metadata: { ...document.metadata, ...rest } }
+}
+
+function toDocument(definition: Definition, restored: Restored, asciiId: string): IrDocument {
+  const { document, rest, derived, own, extensions } = splitDefinition(definition, asciiId)
   const part = codec.envelope.write({
     format: codec.FORMAT,
     kind: definition.kind,
@@ -69,13 +84,12 @@ function toDocument(definition: Definition, restored: Restored, asciiId: string)
     model: sortedByKey(defined(rest)),
     restored: dataOf(codec.restoredCodec(definition.kind).write(restored)),
     derived,
-    own: Object.keys(dataOf(platformExtensions)),
+    own: Object.keys(own),
   })
   // The digest must be that of the values as JSON gives them back.
   const ours = dataOf(JSON.parse(JSON.stringify(part)))
   const platform_extensions = {
-    ...(isData(labels) && { [IR_METADATA_TARGET]: labels }),
-    ...dataOf(platformExtensions),
+    ...extensions,
     [codec.OUR_EXTENSION]: { ...ours, digest: codec.digestOf(ours) },
   }
   return { ...document, metadata: { ...document.metadata, platform_extensions } }
@@ -96,16 +110,25 @@ function isFrom({ kind, origin }: Definition, linked: Definition): boolean {
   return kind === linked.kind && (isCopy || origin.locate === linked.origin.locate)
 }
 
-export function exportProject({ definitions, packages }: Project): Exported[] {
-  const members = groupBy(
-    packages.flatMap((group) => group.members.map((member) => ({ member, group }))),
-    ({ member }) => member.origin.path,
-  )
+/** What gets a document: the definitions, and the package manifests that no source declares. */
+export function exportedDefinitions({ definitions, packages }: Project) {
   const manifests = packages.flatMap(({ manifest }) => manifest ?? [])
   const declared = new Set(definitions.map(({ origin }) => origin.path))
   const implied = manifests.filter(({ origin }) => !declared.has(origin.path))
   const ascii = asciiIds(definitions)
-  return [...definitions, ...implied].map((definition) => {
+  return [...definitions, ...implied].map((definition) => ({
+    definition,
+    asciiId: ascii.get(keyOf(definition)) ?? definition.id,
+  }))
+}
+
+export function exportProject(project: Project): Exported[] {
+  const { packages } = project
+  const members = groupBy(
+    packages.flatMap((group) => group.members.map((member) => ({ member, group }))),
+    ({ member }) => member.origin.path,
+  )
+  return exportedDefinitions(project).map(({ definition, asciiId }) => {
     const memberships = sourcePaths(definition)
       .flatMap((path) => members.get(path) ?? [])
       .filter(({ member }) => isFrom(member, definition))
@@ -121,7 +144,6 @@ export function exportProject({ definitions, packages }: Project): Exported[] {
     const { origin } = definition
     const folder = origin.restored ? origin.restored.folder : (group?.folder ?? origin.home)
     const restored = { path: writtenAt(origin), memberships, pluginFiles: group?.files, folder }
-    const asciiId = ascii.get(keyOf(definition)) ?? definition.id
     return { definition, asciiId, document: toDocument(definition, restored, asciiId) }
   })
 }

@@ -5,14 +5,13 @@ import type { Rendered } from '../../render/index.ts'
 import type { FileOutput } from '../../types/artifact.ts'
 import type { Definition, Project } from '../../types/definition.ts'
 import type { Diagnostic } from '../../types/diagnostic.ts'
-import type { IrDocument } from '../../types/ir.ts'
 import { KINDS, pluralOf } from '../../types/kind.ts'
 import type { Config, CustomTarget } from '../../types/options.ts'
 import { unique } from '../../utils/data.ts'
 import { isPackage, passagesFor, sourcePaths, withBody } from '../../utils/definitions.ts'
+import { memoized, memoizedWeakly } from '../../utils/memo.ts'
 import { jsonFile, unicodeEscape } from '../../utils/text.ts'
-import { OUR_EXTENSION } from './codec.ts'
-import { exportProject, type Exported } from './export.ts'
+import { exportedDefinitions, exportProject, plainDocument, type Exported } from './export.ts'
 
 const IR_TARGET: CustomTarget = {
   id: 'ir',
@@ -87,17 +86,19 @@ const LIVE_TEXT = /[<\u2028\u2029]|(?<=import|process)\.|(?<=_)_|(?<=!)~|(?<=sou
 export function virtualModule({ project, sources }: Compilation): string {
   // A narrowed run also reads sources that it does not build.
   const built = new Set(sources.map(({ path }) => path))
-  const exported = (project ? exportProject(project) : []).filter(
+  const exported = (project ? exportedDefinitions(project) : []).filter(
     ({ definition }) =>
       isPackage(definition) || sourcePaths(definition).some((path) => built.has(path)),
   )
   const groups = KINDS.map((kind) => {
     const name = pluralOf(kind).replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())
     const members = exported.filter(({ definition }) => definition.kind === kind)
-    const documents = literal(members.map(({ document }) => withoutOurExtension(document)))
+    const documents = literal(
+      members.map(({ definition, asciiId }) => documentText(definition)(asciiId)),
+    )
     // A long or short id differs from its document's name, which the IR keeps within limits.
-    const ids = literal(members.map(({ definition }) => definition.id))
-    const inAscii = literal(members.map(({ asciiId }) => asciiId))
+    const ids = literal(members.map(({ definition }) => escaped(definition.id)))
+    const inAscii = literal(members.map(({ asciiId }) => escaped(asciiId)))
     const found = unique([ids, inAscii]).map((list) => `${name}[${list}.indexOf(id)]`)
     return { name, documents, lookup: `    case '${kind}': return ${found.join(' ?? ')}` }
   })
@@ -109,17 +110,17 @@ export function virtualModule({ project, sources }: Compilation): string {
   ].join('\n')
 }
 
-/** It is there to rebuild the source from, and holds every bundled file. */
-function withoutOurExtension(document: IrDocument): IrDocument {
-  const { platform_extensions = {}, ...metadata } = document.metadata ?? {}
-  const others = Object.entries(platform_extensions).filter(([key]) => key !== OUR_EXTENSION)
-  const rest = others.length > 0 ? { platform_extensions: Object.fromEntries(others) } : {}
-  return { ...document, metadata: { ...metadata, ...rest } }
+/** JSON for a string literal. Escapes within the JSON, where no minifier undoes it. */
+function escaped(value: unknown): string {
+  return JSON.stringify(JSON.stringify(value).replace(LIVE_TEXT, unicodeEscape)).slice(1, -1)
 }
 
-/** Escapes within the JSON, where no minifier undoes it. Marked pure, so unused kinds are dropped. */
-function literal(value: unknown[]): string {
-  if (value.length === 0) return '[]'
-  const json = JSON.stringify(value).replace(LIVE_TEXT, unicodeEscape)
-  return `/* @__PURE__ */ JSON.parse(${JSON.stringify(json)})`
+/** A watcher's builds share the definitions that an edit has not touched. */
+const documentText = memoizedWeakly((definition: Definition) =>
+  memoized((asciiId: string) => escaped(plainDocument(definition, asciiId))),
+)
+
+/** Marked pure, so that unused kinds are dropped. */
+function literal(items: string[]): string {
+  return items.length === 0 ? '[]' : `/* @__PURE__ */ JSON.parse("[${items.join(',')}]")`
 }
