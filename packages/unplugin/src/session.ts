@@ -55,11 +55,19 @@ function newIn(diagnostics: core.Diagnostic[], reported: core.Diagnostic[]): cor
   return others.filter((each) => !known.has(JSON.stringify(each)))
 }
 
+/** A build that the saved snapshot can answer: nothing has changed, or only the text of sources. */
+function savedBuild(options: core.Options) {
+  const saved = core.findSavedBuild(options)
+  if (!saved) return undefined
+  if (saved.edited) return core.savedEdit(options, {}, saved)
+  return { report: saved.report, write: () => Promise.resolve(saved.report) }
+}
+
 /** Hosts may call `compile` and `write` repeatedly; each runs once until `reset`. */
 export interface Session {
   /** Compiles and reports, unless that was done since `reset`. Writes nothing. */
   compile(hostRoot: string, reporter: Reporter): [core.Compilation, core.Cache]
-  /** Like `compile`, for a host that needs no result: a single build may have nothing to do. */
+  /** Like `compile`, for a host that needs no result: a single build may have little to do. */
   start(hostRoot: string, reporter: Reporter): void
   /** Writes what `compile` made. For when the host's own build has succeeded. */
   write(reporter: Reporter): Promise<void>
@@ -82,7 +90,7 @@ export function createSession({ verbose, quiet, ...options }: PluginOptions = {}
   let watcher: core.Watcher | undefined
   let cache: core.Cache | undefined
 
-  /** The options of a build that was found to have nothing to do, and so was not compiled. */
+  /** The options of a build that the saved snapshot could answer, and that so was not compiled. */
   let skipped: core.Options | undefined
   /** What this build has reported so far. */
   let reported: core.Diagnostic[] = []
@@ -93,8 +101,11 @@ export function createSession({ verbose, quiet, ...options }: PluginOptions = {}
     return quiet || isSilent ? () => undefined : core.showProgress(since)
   }
 
-  function summarise(result: core.BuildReport, reporter: Reporter): void {
-    if (!quiet) reporter.info(summaryOf(result, detail))
+  /** Reports what writing has added, and sums up. */
+  function conclude(result: core.BuildReport, reporter: Reporter): void {
+    const added = newIn(result.diagnostics, reported)
+    if (added.length > 0 || result.failed) report(result, added, reporter, detail)
+    if (!result.failed && !quiet) reporter.info(summaryOf(result, detail))
   }
 
   function compile(hostRoot: string, reporter: Reporter): core.Compilation {
@@ -136,7 +147,7 @@ export function createSession({ verbose, quiet, ...options }: PluginOptions = {}
     start(hostRoot, reporter) {
       if (skipped) return
       const given = withRoot(hostRoot, options)
-      const cached = !compilation && !watcher && core.cachedNoOpBuild(given)
+      const cached = !compilation && !watcher && savedBuild(given)?.report
       if (!cached) {
         compile(hostRoot, reporter)
         return
@@ -153,18 +164,16 @@ export function createSession({ verbose, quiet, ...options }: PluginOptions = {}
       if (!isPending) return
       isPending = false
       // Checked again, because the host may have emptied a folder since.
-      const cached = skipped && core.cachedNoOpBuild(skipped)
-      if (cached) {
-        summarise(cached, reporter)
+      const saved = skipped && (await savedBuild(skipped)?.write())
+      if (saved) {
+        conclude(saved, reporter)
         return
       }
       const stop = showProgress(reporter, Date.now() - spentMs)
       const write = async () => core.writeCompilation(compilation ?? core.compileProject(skipped))
       const result = await write().finally(stop)
-      const added = newIn(result.diagnostics, reported)
       watcher?.follow(result)
-      report(result, added, reporter, detail)
-      if (!result.failed) summarise(result, reporter)
+      conclude(result, reporter)
     },
 
     reset() {

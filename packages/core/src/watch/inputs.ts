@@ -7,6 +7,7 @@ import { watchSet, type snapshot } from '../fs/snapshot.ts'
 import { isInside } from '../fs/tree.ts'
 import type { Cache, Dependency, ReadKind } from '../types/cache.ts'
 import { memoized, once } from '../utils/memo.ts'
+import { toPosix } from '../utils/paths.ts'
 
 /** `seen` is the answer that the build got. The snapshot moves on, also with the build's own writes. */
 export type Inputs = Map<Dependency, { file: string; kind: ReadKind; seen: unknown }>
@@ -38,13 +39,13 @@ export function ignoredBy(result: Compilation | undefined, hostOutput: string[] 
   )
   // A failed build writes nothing, and its cause may lie there.
   const ours = config && !failed ? ['.agentmill', config.outDir] : []
-  const written = once(() => new Set(rendered.map((output) => path.resolve(root, output.path))))
+  const written = once(() => new Set(rendered.map((output) => output.path)))
   return (file, kind) =>
     SCRATCH_FILE.test(path.basename(file)) ||
     ours.some((folder) => isInside(file, path.resolve(root, folder))) ||
     hostOutput.some((folder) => isInside(file, folder) && !holdsSources(folder)) ||
     // An output whose content is read has a part that is the user's.
-    (kind !== 'bytes' && !failed && written().has(file))
+    (kind !== 'bytes' && !failed && written().has(toPosix(path.relative(root, file))))
 }
 
 type Listing = ReturnType<ReturnType<typeof snapshot>['list']>
