@@ -158,7 +158,9 @@ export function checkSavedBuild(
   const report = { ...(parse(lines.report) as object), ...lists } as BuildReport
   const saved = { file, lines, reads, outputs, report }
   if (files.length > 0) return { ...saved, edited: { files: unique(files), trace: trace()! } }
-  if (recent.some(([, { isStable }]) => isStable)) storeLines(file, { ...lines, reads, outputs })
+  // Comparing a few files again in each repeat costs less than saving all stamps.
+  if (recent.filter(([, { isStable }]) => isStable).length > outputs.length / 50)
+    storeLines(file, { ...lines, reads, outputs })
   return saved
 }
 

@@ -54,7 +54,8 @@ function hintOf(diagnostics: readonly Diagnostic[], style: SummaryStyle): string
   if (style.verbose || style.quiet) return ''
   const isOther = ({ severity }: Diagnostic) => severity !== 'error'
   const causes = groupByCause(shownOf({ diagnostics }, {}).filter(isOther))
-  const isWhole = causes.every(isListed) && causes.length === placesOf(diagnostics).filter(isOther).length
+  const isWhole =
+    causes.every(isListed) && causes.length === placesOf(diagnostics).filter(isOther).length
   return isWhole ? '' : ` ${style.verboseOption ?? '--verbose'} lists all.`
 }
 
