@@ -7,7 +7,8 @@ export function tuneV8(): void {
   // A build keeps much of what it allocates, which V8 answers by growing the young generation to a
   // third of our memory, for little gain in speed. The size that loading has left, 4 MB, is enough.
   if (version <= 13) setFlagsFromString('--semi-space-growth-factor=1')
-  // Few of our functions run long enough to repay TurboFan, which takes a tenth of a build's CPU.
-  // Earlier versions have no Maglev to take its place.
-  if (version === 13) setFlagsFromString('--invocation-count-for-turbofan=50000')
+  if (version !== 13) return
+  // Few of our functions run long enough to repay the optimizers, which take a fifth of a build's CPU.
+  setFlagsFromString('--invocation-count-for-maglev=5000')
+  setFlagsFromString('--invocation-count-for-turbofan=50000')
 }

@@ -18,9 +18,11 @@ export function nearestWith(name: string, folder: string): string | undefined {
 /** `read` gives the text of a file, or none. It and the result take paths relative to `root`. */
 export function gitIgnoreTest(root: string, read: (file: string) => string) {
   function testBelow(top: string) {
+    const fromRoot = (file: string) =>
+      top === root ? file : relativePath(root, path.join(top, file))
     const rulesIn = memoized((folder: string) => {
       const files = [...(folder ? [] : ['.git/info/exclude']), childOf(folder, '.gitignore')]
-      const text = files.map((file) => read(relativePath(root, path.join(top, file)))).join('\n')
+      const text = files.map((file) => read(fromRoot(file))).join('\n')
       // The same on every system, whatever Git's `core.ignorecase` is.
       return text.trim()
         ? createRules()({ ignorecase: false, allowRelativePaths: true }).add(text)

@@ -83,9 +83,15 @@ function settingsPlace({ path, kind, platform, readers }: ClientSettings): Clien
 
 const homeIn = (path: string) => (path.includes('/') ? path.split('/')[0] : undefined)
 
-function alsoReads({ agents, commands, rules, instructions }: Target): string[] {
-  return [agents, commands, rules, instructions].flatMap((each) => each?.alsoReads ?? [])
-}
+/** By path: the clients that also load what another's place holds. */
+const ALSO_READ = groupBy(
+  CLIENTS.flatMap(({ id, agents, commands, rules, instructions }) =>
+    [agents, commands, rules, instructions]
+      .flatMap((each) => each?.alsoReads ?? [])
+      .map((path) => ({ path, id })),
+  ),
+  ({ path }) => path,
+)
 
 /** A place that several clients load is in the format of the one whose folder it lies in. */
 function merge(same: ClientPlace[]): ClientPlace {
@@ -101,7 +107,7 @@ function merge(same: ClientPlace[]): ClientPlace {
   const { platform } = hasOwnFiles
     ? first
     : (owner ?? same.find((each) => each.platform === NEUTRAL_DIALECT) ?? first)
-  const others = CLIENTS.filter((client) => alsoReads(client).includes(first.path))
+  const others = ALSO_READ.get(first.path) ?? []
   const clients = unique([...same.flatMap((each) => each.clients), ...others.map(({ id }) => id)])
   return { ...first, platform, clients }
 }

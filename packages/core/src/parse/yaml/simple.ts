@@ -71,7 +71,8 @@ function blockScalar(header: string, lines: string[]): string | undefined {
 }
 
 const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffd]/
-const KEY = /^ *([A-Za-z_][\w-]{0,99}):(?: +|$)/
+/** The one quoted key that is common: the wildcard in a table of permissions. */
+const KEY = /^ *([A-Za-z_][\w-]{0,99}|"\*"):(?: +|$)/
 const ITEM = /^ *- +/
 const MAX_DEPTH = 8
 
@@ -156,12 +157,13 @@ export function readSimple(source: string, origin: (offset: number) => number): 
     const start = origin(lines[index]!.start + indent)
     let end = start
     for (let line = peek(); line && indentOf(line.text) >= indent; line = peek()) {
-      const [lead, name] = KEY.exec(line.text) ?? []
-      if (!lead || !name || indentOf(line.text) > indent || entries.has(name)) return undefined
+      const [lead, typed = ''] = KEY.exec(line.text) ?? []
+      const name = typed === '"*"' ? '*' : typed
+      if (!lead || indentOf(line.text) > indent || entries.has(name)) return undefined
       index++
       const entry = valueAfter(line, line.start + lead.length, indent, depth)
       if (!entry) return undefined
-      entry.key = rangeOf(line.start + indent, line.start + indent + name.length)
+      entry.key = rangeOf(line.start + indent, line.start + indent + typed.length)
       entries.set(name, entry)
       end = entry.value.end
     }
