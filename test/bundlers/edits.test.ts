@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
-import { virtualModule } from '../../packages/core/src/index.ts'
+import { build, virtualModule } from '../../packages/core/src/index.ts'
 import {
   ageFiles,
   BUILDERS,
@@ -163,11 +163,52 @@ test('an edit in a package reaches its plugin, and the copy that another member 
   const steps = [
     ['plugins/kit/skills/splices/SKILL.md', described('', 'Run /moor.')],
     ['plugins/kit/skills/splices/eye.md', 'Tuck.\n'],
+    ['plugins/kit/skills/splices/eye.md', 'Tuck, and see [this](../../README.md).\n'],
     ['plugins/kit/README.md', 'A kit.\n'],
   ].map((each) => [each])
   expect(
     await compareHistory(start, { targets: ['claude-plugin', 'codex'] }, steps, SLICING),
   ).toEqual(steps.map(() => ({ events: 'slice', restarted: 'slice' })))
+})
+
+test("a skill's page in the copy of its package is reported by every kind of build", async () => {
+  ageFiles()
+  const start = {
+    ...START,
+    'plugins/kit/commands/moor.md': described('', 'Read `${CLAUDE_PLUGIN_ROOT}/skills`.'),
+  }
+  const steps = [[['plugins/kit/skills/splices/eye.md', '[Mate](../../../../agents/mate.md)\n']]]
+  expect(await compareHistory(start, { targets: ['codex'] }, steps)).toHaveLength(1)
+})
+
+test('an edit of a source in place reaches the other clients', async () => {
+  ageFiles()
+  const files = ['.claude/agents/pilot.md', '.claude/skills/knots/SKILL.md']
+  // Discovery reads a short file there, which may be a link that Git checked out as text.
+  const long = (text) => described('', text.repeat(200))
+  const start = Object.fromEntries(files.map((file) => [file, long('Go on. ')]))
+  start['agentmill.config.json'] = { include: ['.claude'] }
+  const options = { install: true, targets: ['claude', 'codex', 'opencode'] }
+  const steps = files.map((file) => [[file, long('Run /knots. ')]])
+  expect(await compareHistory(start, options, steps, SLICING)).toEqual(
+    steps.map(() => ({ events: 'slice', restarted: 'slice' })),
+  )
+})
+
+test('a suppressed warning moves with its line, and is missed when it goes', async () => {
+  ageFiles()
+  const root = makeProject({
+    'agents/mate.md': described('tools: Read'),
+    'agents/pilot.md': described(),
+  })
+  const options = { targets: ['codex'] }
+  await build({ root, ...options }, undefined, { add: true })
+  const start = Object.fromEntries(
+    Object.entries(readTree(root)).filter(([file]) => !file.startsWith('dist')),
+  )
+  const steps = ['\ntools: Read', ''].map((field) => [['agents/mate.md', described(field)]])
+  const taken = await compareHistory(start, options, steps, SLICING)
+  expect(taken.map(({ restarted }) => restarted)).toEqual(['slice', 'whole'])
 })
 
 test('an edit of ignore rules reaches each skill below them', async () => {

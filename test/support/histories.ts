@@ -30,7 +30,7 @@ function apply(root, [file, content]) {
 }
 
 const outcome = (root, result) => ({
-  report: JSON.stringify(toJson(result)).replaceAll(root, ''),
+  report: JSON.stringify(toJson(result), null, 1).replaceAll(root, ''),
   failed: result.failed,
   changes: result.changes ?? [],
   files: Object.entries(readTree(root)).filter(([file]) => !file.startsWith('node_modules/')),

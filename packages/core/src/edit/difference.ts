@@ -81,9 +81,11 @@ function rewritesOf(old: Output[], now: Output[], { affected }: Scope, last: Las
     const isSame = isSameContent(before, output)
     if (isSame && !before.sources.some((source) => affected.has(source))) continue
     const whole = last.outputs[last.outline.positions.get(before.path) ?? -1]
-    if (!whole || !isSameJson(placeOf(whole), placeOf(before)) || !last.wrote(before))
-      return undefined
-    if (!isSame) rewrites.push({ output, before })
+    if (!whole || !last.wrote(before)) return undefined
+    if (isSame) continue
+    // Another owner would go on writing the old content.
+    if (!isSameJson(placeOf(whole), placeOf(before))) return undefined
+    rewrites.push({ output, before })
   }
   return rewrites
 }

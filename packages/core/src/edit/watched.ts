@@ -9,6 +9,7 @@ import type { Definition, Project } from '../types/definition.ts'
 import { unique } from '../utils/data.ts'
 import { isSameContent } from '../utils/definitions.ts'
 import { once } from '../utils/memo.ts'
+import { childOf, relativePath } from '../utils/paths.ts'
 import { compileEdits, type Edit } from './index.ts'
 import { keysOf, outlineOf, type Outline } from './slice.ts'
 
@@ -62,7 +63,8 @@ function editsIn({ changed = new Map() }: Cache): Edit[] | undefined {
 }
 
 function editedProject(whole: Compilation, slice: Project, affected: Set<string>, edits: Edit[]) {
-  const { project } = whole
+  const { root, project } = whole
+  const edited = new Map(edits.map((edit) => [relativePath(root, edit.file), edit]))
   const among = (all: Definition[]) => (old: Definition) =>
     (affected.has(old.origin.path) &&
       all.find(
@@ -73,7 +75,7 @@ function editedProject(whole: Compilation, slice: Project, affected: Set<string>
   const packages = project!.packages.map((group) => {
     const members = group.members.map(inPackages)
     const files = group.files?.map((each) => {
-      const edit = edits.find(({ before }) => before === each.content)
+      const edit = edited.get(childOf(group.folder ?? '', each.path))
       return edit ? { ...each, content: edit.after } : each
     })
     return { ...group, members, ...(files && { files }) }

@@ -135,7 +135,10 @@ function reader<K extends ReadKind>(cache: Cache | undefined, kind: K) {
 }
 
 export function noteReader(cache: Cache | undefined, file: string): void {
-  if (cache?.trace.reader !== undefined) addOnce(cache.trace.readers, file, cache.trace.reader)
+  if (cache?.trace.reader === undefined) return
+  const { trace, slice } = cache
+  // To the stages of a slice, a hidden source is just another file of the user's.
+  if (trace.reader || !slice || slice.texts.has(file)) addOnce(trace.readers, file, trace.reader!)
 }
 
 export function addOnce(lists: Map<string, string[]>, key: string, item: string): void {

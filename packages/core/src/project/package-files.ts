@@ -9,6 +9,7 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Config } from '../types/options.ts'
 import { append } from '../utils/data.ts'
 import { sourcePaths } from '../utils/definitions.ts'
+import { memoized, memoizedWeakly } from '../utils/memo.ts'
 import { childOf, foldersAbove, isCalled, MANIFESTS, matchTrees, parentOf } from '../utils/paths.ts'
 import { decodeText } from '../utils/text.ts'
 import { readAssets, readFolder } from './assets.ts'
@@ -143,6 +144,11 @@ function withPackageFolders(project: Project, tree: Tree): Project {
   }
 }
 
+/** A copy is traced to its file by identity, and a snapshot gives every reader the same bytes. */
+const viewsOf = memoizedWeakly((bytes: Uint8Array) =>
+  memoized<string | undefined, Uint8Array>(() => bytes.subarray()),
+)
+
 export function withPackageFiles(
   linked: Project,
   reading: Reading,
@@ -172,7 +178,8 @@ export function withPackageFiles(
       if (!said.has(key)) diagnostics.push(each)
       said.add(key)
     }
-    return { ...group, files: read.files }
+    const own = (file: Asset) => ({ ...file, content: viewsOf(file.content)(group.manifest?.id) })
+    return { ...group, files: read.files.map(own) }
   })
   return { ...project, packages }
 }

@@ -1,6 +1,6 @@
 // Renders a project for every target, joins the parts of shared files, and checks the budgets.
 import { step } from '../fs/steps.ts'
-import { currentSlice } from '../fs/trace.ts'
+import { currentSlice, readingAs } from '../fs/trace.ts'
 import { isInstallable, TARGETS } from '../platforms/index.ts'
 import type { Output, Owner } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
@@ -162,15 +162,16 @@ function render(project: Project, plain: RenderContext[], cache?: Cache): Render
   const installed = contexts.filter(({ destination }) => !destination.selfContained)
   if (installed.length > 0) placeInstructions(installed, project.definitions, emitted)
   const outputs = gather(emitted)
-  // A slice stays below the budget that its skills count towards.
-  for (const context of contexts.filter(({ target }) => target.skills.listing !== undefined))
-    currentSlice()?.facts.push(listSkills(context, outputs).map(({ path }) => path))
   const byTarget = contexts.flatMap((context) => [
     ...noticeOf(context),
     ...checkInstructions(context, outputs, project.definitions),
     ...checkListing(context, outputs),
     ...checkRetired(context, outputs),
   ])
+  // A slice stays below the budget that its skills count towards.
+  const listed = (context: RenderContext) =>
+    context.target.skills.listing && listSkills(context, outputs).map(({ path }) => path)
+  currentSlice()?.facts.push(readingAs(undefined, () => contexts.map(listed)))
   return { outputs, diagnostics: emitted.diagnostics.concat(byTarget) }
 }
 
