@@ -31,7 +31,20 @@ const under = (item: fc.Arbitrary<string>) =>
   fc
     .array(fc.tuple(pick('\n', '\n', '\n', '\n\n', '\n# note\n'), indent, item), { maxLength: 3 })
     .map((lines) => lines.flat().join(''))
-const key = pick('name', 'a', 'b', 'c-d', 'e_f', 'tools', 'null', 'True', '__proto__', '"*"')
+const key = pick(
+  'name',
+  'a',
+  'b',
+  'c-d',
+  'e_f',
+  'tools',
+  'null',
+  'True',
+  '__proto__',
+  '"*_*"',
+  '"a"',
+  '"1"',
+)
 const value = fc.oneof(
   scalar.map((text) => ` ${text}`),
   scalars.map((items) => ` [${items.join(', ')}]`),

@@ -71,8 +71,8 @@ function blockScalar(header: string, lines: string[]): string | undefined {
 }
 
 const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffd]/
-/** The one quoted key that is common: the wildcard in a table of permissions. */
-const KEY = /^ *([A-Za-z_][\w-]{0,99}|"\*"):(?: +|$)/
+/** Quotes are common only around a key with a wildcard, in a table of permissions. */
+const KEY = /^ *([A-Za-z_][\w-]{0,99}|"[\w*-]{1,99}"):(?: +|$)/
 const ITEM = /^ *- +/
 const MAX_DEPTH = 8
 
@@ -158,7 +158,7 @@ export function readSimple(source: string, origin: (offset: number) => number): 
     let end = start
     for (let line = peek(); line && indentOf(line.text) >= indent; line = peek()) {
       const [lead, typed = ''] = KEY.exec(line.text) ?? []
-      const name = typed === '"*"' ? '*' : typed
+      const name = typed.startsWith('"') ? typed.slice(1, -1) : typed
       if (!lead || indentOf(line.text) > indent || entries.has(name)) return undefined
       index++
       const entry = valueAfter(line, line.start + lead.length, indent, depth)
