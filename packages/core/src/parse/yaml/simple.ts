@@ -72,7 +72,7 @@ function blockScalar(header: string, lines: string[]): string | undefined {
 
 const UNUSUAL = /[^\n\r -~\u00a1-\u2027\u202a-\ufefe\uff00-\ufffd]/
 /** Quotes are common only around a key with a wildcard, in a table of permissions. */
-const KEY = /^ *([A-Za-z_][\w-]{0,99}|"[\w*-]{1,99}"):(?: +|$)/
+const KEY = /^ *([A-Za-z_][\w-]{0,99}|"[\w*-]{0,99}"):(?: +|$)/
 const ITEM = /^ *- +/
 const MAX_DEPTH = 8
 
