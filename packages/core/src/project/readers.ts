@@ -133,7 +133,7 @@ function addressesModel({ body }: Document): boolean {
 }
 
 const DIALECTS = PLATFORMS.flatMap(({ dialect }) => dialect ?? [])
-const COMPLETIONS = DIALECTS.flatMap(({ complete }) => complete ?? [])
+const COMPLETIONS = DIALECTS.flatMap((dialect) => dialect.complete?.bind(dialect) ?? [])
 
 /** The first that recognises a document reads it, so the most general come last. */
 const READERS: Reader[] = [

@@ -44,6 +44,7 @@ const key = pick(
   '"*_*"',
   '"a"',
   '"1"',
+  '""',
 )
 const value = fc.oneof(
   scalar.map((text) => ` ${text}`),
