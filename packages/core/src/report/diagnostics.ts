@@ -8,6 +8,7 @@ import { groupBy } from '../utils/data.ts'
 import { memoized } from '../utils/memo.ts'
 import { decodeText, withLf } from '../utils/text.ts'
 import {
+  causesOf,
   groupByCause,
   groupByPlace,
   isListed,
@@ -106,7 +107,11 @@ export function formatDiagnostics(result: Reported, style: Style = {}): string {
   const others = shown.filter(({ severity }) => severity !== 'error')
   const notes = style.verbose
     ? groupByPlace(others).map((place) => formatPlace(place, colors))
-    : formatCauses(groupByCause(others), result.sources, colors)
+    : formatCauses(
+        style.quiet ? groupByCause(others) : causesOf(result.diagnostics),
+        result.sources,
+        colors,
+      )
   return [...errors, outdated.join('\n'), diffs, notes.join('\n')].filter(Boolean).join('\n\n')
 }
 

@@ -83,6 +83,11 @@ export function groupByCause(diagnostics: readonly Diagnostic[]): Group[] {
   )
 }
 
+/** The causes that a report shows by default, beside the errors. Shared like `placesOf`. */
+export const causesOf = memoizedWeakly((diagnostics: readonly Diagnostic[]) =>
+  groupByCause(shownOf({ diagnostics }, {}).filter(({ severity }) => severity !== 'error')),
+)
+
 function toGroups(items: readonly Diagnostic[], keyOf: (item: Diagnostic) => string): Group[] {
   return [...groupBy(items, keyOf).values()].map((members) => ({
     first: members[0]!,

@@ -3,8 +3,9 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Config } from '../types/options.ts'
 import { groupBy } from '../utils/data.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
+import { memoizedWeakly } from '../utils/memo.ts'
 import type { Style } from './diagnostics.ts'
-import { groupByCause, isListed, placesOf, shownOf } from './groups.ts'
+import { causesOf, isListed, placesOf } from './groups.ts'
 import { colorsFor, count, printable } from './text.ts'
 
 interface Summarised {
@@ -53,14 +54,14 @@ export function formatCounts(diagnostics: readonly Diagnostic[], style: SummaryS
 function hintOf(diagnostics: readonly Diagnostic[], style: SummaryStyle): string {
   if (style.verbose || style.quiet) return ''
   const isOther = ({ severity }: Diagnostic) => severity !== 'error'
-  const causes = groupByCause(shownOf({ diagnostics }, {}).filter(isOther))
+  const causes = causesOf(diagnostics)
   const isWhole =
     causes.every(isListed) && causes.length === placesOf(diagnostics).filter(isOther).length
   return isWhole ? '' : ` ${style.verboseOption ?? '--verbose'} lists all.`
 }
 
 /** Counts as the whole list has them: the same diagnostic for several targets counts once. */
-function tally(diagnostics: readonly Diagnostic[]): string {
+const tally = memoizedWeakly((diagnostics: readonly Diagnostic[]): string => {
   const places = placesOf(diagnostics)
   const amounts = groupBy(places, ({ severity, suppressed }) => (suppressed ? 'known' : severity))
   const nouns = [
@@ -72,4 +73,4 @@ function tally(diagnostics: readonly Diagnostic[]): string {
   return nouns
     .flatMap(([key, noun]) => (amounts.has(key) ? count(amounts.get(key)!.length, noun) : []))
     .join(', ')
-}
+})
