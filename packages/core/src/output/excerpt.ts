@@ -4,7 +4,6 @@ import fs from 'node:fs'
 import { attempt } from '../fs/snapshot.ts'
 import type { Range } from '../types/document.ts'
 import { compareText } from '../utils/data.ts'
-import { replaceRanges } from '../utils/references.ts'
 import { matchesHash } from './content.ts'
 import { LOCAL, MANIFEST, PENDING, prefixOf, type Disk } from './disk.ts'
 import type { Draft } from './draft.ts'
@@ -19,7 +18,7 @@ import {
   type Manifest,
 } from './manifest.ts'
 import type { OutputFolder } from './plan.ts'
-import { knownText, type State } from './recovery.ts'
+import { rewrittenManifest, type State } from './recovery.ts'
 import {
   formatParts,
   isSplit,
@@ -42,14 +41,15 @@ const HEAD = '{\n  "version": 1,\n  "files": {'
 const SHARED = '\n  "shared": '
 
 /** A binary search, since the lines are sorted by path. */
-function findLine(text: string, sharedAt: number, file: string) {
-  let [low, high] = [HEAD.length + 1, text.lastIndexOf('\n', sharedAt - 1)]
+function findLine(bytes: Buffer, sharedAt: number, file: string) {
+  let [low, high] = [HEAD.length + 1, bytes.lastIndexOf('\n', sharedAt - 1)]
   while (low < high) {
-    const start = text.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1
-    const next = text.indexOf('\n', start) + 1
-    const line = text.slice(start, next).replace(/,?\n$/, '')
+    const start = bytes.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1
+    const next = bytes.indexOf('\n', start) + 1
+    const line = bytes.toString('utf8', start, next).replace(/,?\n$/, '')
     const [[path, value]] = Object.entries(JSON.parse(`{${line}}`) as object) as [[string, unknown]]
-    if (path === file) return { start, end: start + line.length, record: toFileRecord(value) }
+    if (path === file)
+      return { start, end: start + Buffer.byteLength(line), record: toFileRecord(value) }
     if (compareText(path, file) < 0) low = next
     else high = start
   }
@@ -60,14 +60,15 @@ function readRecords(disk: Disk, { root, base, replaced = [], cache }: OutputFol
   const stamp = storedStamp(disk)
   const read = (file: string) => fs.readFileSync(disk.absolute(file), 'utf8')
   const name = disk.stat(LOCAL) ? LOCAL : MANIFEST
-  const text = knownText(cache, disk, name) ?? read(name)
-  if (!text.startsWith(HEAD) || disk.stat(PENDING)) needsAllOutputs()
-  const stored: Stored = new Map([[name, text]])
-  const sharedAt = text.lastIndexOf(SHARED)
-  const manifest = parseManifest(`${HEAD}},${text.slice(sharedAt)}`)
+  const rewritten = rewrittenManifest(cache, disk, stamp)
+  const bytes = rewritten.bytes ?? fs.readFileSync(disk.absolute(name))
+  if (bytes.toString('utf8', 0, HEAD.length) !== HEAD || disk.stat(PENDING)) needsAllOutputs()
+  const stored: Stored = new Map([[name, '']])
+  const sharedAt = bytes.lastIndexOf(SHARED)
+  const manifest = parseManifest(`${HEAD}},${bytes.toString('utf8', sharedAt)}`)
   const lines = new Map<string, Range>()
   function add(file: string) {
-    const line = findLine(text, sharedAt, file) ?? needsAllOutputs()
+    const line = findLine(bytes, sharedAt, file) ?? needsAllOutputs()
     const record = line.record ?? needsAllOutputs()
     lines.set(file, line)
     manifest.files.set(file, record)
@@ -88,14 +89,16 @@ function readRecords(disk: Disk, { root, base, replaced = [], cache }: OutputFol
     if (storedChanges(parts, new Map(formatParts(manifest, sources))).length > 0) needsAllOutputs()
   }
 
-  function formatWhole(next: Manifest): string {
-    const edits = [...lines].map(([file, { start, end }]) => {
-      return { start, end, text: formatLine(file, formatFileRecord(next.files.get(file)!)) }
-    })
-    return replaceRanges(
-      text,
-      edits.sort((a, b) => a.start - b.start),
-    )
+  /** A new hash is as long as the old one, so as a rule no other byte moves. */
+  function formatWhole(next: Manifest): Buffer {
+    rewritten.take()
+    let whole = bytes
+    for (const [file, { start, end }] of [...lines].sort(([, a], [, b]) => b.start - a.start)) {
+      const line = Buffer.from(formatLine(file, formatFileRecord(next.files.get(file)!)))
+      if (line.length === end - start) line.copy(whole, start)
+      else whole = Buffer.concat([whole.subarray(0, start), line, whole.subarray(end)])
+    }
+    return whole
   }
   const excerpt = { stamp, formatWhole }
   return { stored, manifest, exact: manifest, excerpt, git: openGit(disk.base) }

@@ -47,6 +47,8 @@ interface Known {
   exact?: Manifest | undefined
   recorded?: { prefix: string; output: Recorded } | undefined
   settled?: Settled | undefined
+  /** The whole manifest as a rewrite left it. Its text in `stored` is empty until a plan needs it. */
+  whole?: { file: string; bytes: Buffer } | undefined
 }
 
 export interface State extends Pick<Known, 'stored' | 'exact' | 'settled'> {
@@ -58,8 +60,8 @@ export interface State extends Pick<Known, 'stored' | 'exact' | 'settled'> {
   /** Present if `manifest` and `stored` are only an excerpt. */
   excerpt?: {
     stamp: string
-    /** The text of the whole manifest, with the records of a changed excerpt. */
-    formatWhole: (next: Manifest) => string
+    /** The whole manifest, with the records of a changed excerpt. To be called once. */
+    formatWhole: (next: Manifest) => Buffer
   }
 }
 
@@ -98,7 +100,7 @@ export function rememberManifest(
   const stored = new Map(before)
   for (const [file, text] of changes) {
     if (text === undefined) stored.delete(file)
-    else stored.set(file, text)
+    else stored.set(file, text.toString())
   }
   const recorded = keepsOwners ? known?.recorded : undefined
   entry.value = { stamp: storedStamp(disk), stored, manifest: next, exact: next, recorded, settled }
@@ -110,16 +112,20 @@ export function rememberManifest(
 export function rememberExcerpt({ wanted, disk, state, next, update }: Draft): void {
   const known = entryOf(wanted.cache, disk).value
   if (!known?.exact || known.stamp !== state.excerpt!.stamp) return
-  for (const [file, text] of update().changes) known.stored.set(file, text!)
+  for (const [file, content] of update().changes) {
+    if (Buffer.isBuffer(content)) known.whole = { file, bytes: content }
+    known.stored.set(file, typeof content === 'string' ? content : '')
+  }
   for (const [file, record] of next.files) known.exact.files.set(file, record)
   for (const { path } of wanted.outputs) known.settled?.files.delete(path)
   known.stamp = storedStamp(disk)
 }
 
-/** The text of one of the manifest's files, if it has not been replaced since it was last seen. */
-export function knownText(cache: Cache | undefined, disk: Disk, file: string): string | undefined {
+/** The bytes that the last rewrite left, if they are current. `take` them before they are changed. */
+export function rewrittenManifest(cache: Cache | undefined, disk: Disk, stamp: string) {
   const known = entryOf(cache, disk).value
-  return known?.stamp === storedStamp(disk) ? known.stored.get(file) : undefined
+  const take = () => known && (known.whole = undefined)
+  return { bytes: known?.stamp === stamp ? known.whole?.bytes : undefined, take }
 }
 
 function parseStored(disk: Disk, git: Git, stored: Stored): Pick<Known, 'manifest' | 'exact'> {
@@ -139,6 +145,7 @@ function parseStored(disk: Disk, git: Git, stored: Stored): Pick<Known, 'manifes
 function readManifest(disk: Disk, git: Git, cache: Cache | undefined, isFresh: boolean): Known {
   const entry = entryOf(cache, disk)
   const [stamp, known] = [storedStamp(disk), entry.value]
+  if (isFresh && known?.whole) known.stored.set(known.whole.file, known.whole.bytes.toString())
   const isTrusted = !isFresh || (known?.exact && (cache?.isSingle || cache?.trustsEvents))
   if (known?.stamp !== stamp || !isTrusted) {
     const stored = readStored(disk)

@@ -54,6 +54,32 @@ describe.each([
     expect(readTree(root)).toEqual(readTree((await start()).root))
   })
 
+  test('keeps the manifest whole when a record gets shorter or longer', async () => {
+    const { root, more, some, all } = await start()
+    // Bytes that are no text have no fingerprint.
+    for (const content of [Buffer.from([0xff]), 'text']) {
+      await some([of('z', content), of('a', content), of('c "é"', content)])
+      const fresh = makeProject()
+      await write(fresh, [...all.values()], { base })
+      expect(readTree(root)).toEqual(readTree(fresh))
+    }
+    expect((await write(root, [...all.values()], more)).changes).toEqual([])
+  })
+
+  test('does not build on a rewrite that has failed', async () => {
+    const { root, some, all } = await start()
+    await some([of('a', 'two')])
+    vi.spyOn(fs, 'renameSync').mockImplementationOnce(() => {
+      throw Object.assign(new Error(), { code: 'EIO', syscall: 'rename' })
+    })
+    expect(problems(await some([of('b', 'two')]))).toHaveLength(1)
+    all.set(of('b').path, of('b', 'one'))
+    await some([of('z', 'two')])
+    const fresh = makeProject()
+    await write(fresh, [...all.values()], { base })
+    expect(readTree(root)).toEqual(readTree(fresh))
+  })
+
   test('looks at neither another output nor its part of the manifest', async () => {
     const { some } = await start()
     const spies = ['lstatSync', 'openSync', 'readFileSync'].map((name) => vi.spyOn(fs, name))

@@ -197,7 +197,7 @@ function differences<T>(before: Map<string, T>, after: Map<string, T>, format: (
 }
 
 export interface Update {
-  changes: Changes
+  changes: [file: string, content: string | Buffer | undefined][]
   /** Only the content of whole files has changed. */
   keepsOwners?: boolean
 }
