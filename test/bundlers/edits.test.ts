@@ -181,6 +181,39 @@ test("a skill's page in the copy of its package is reported by every kind of bui
   expect(await compareHistory(start, { targets: ['codex'] }, steps)).toHaveLength(1)
 })
 
+test("a skill's script that comes to need its package changes the sources that name it", async () => {
+  ageFiles()
+  const script = 'plugins/kit/skills/splices/run.sh'
+  const start = {
+    ...START,
+    [script]: 'echo tucked\n',
+    'plugins/kit/lib/rope.sh': 'echo rope\n',
+    'plugins/kit/commands/moor.md': described(
+      '',
+      'Run [this](../skills/splices/run.sh) as `../skills/splices/run.sh`.',
+    ),
+  }
+  const steps = [[[script, '. "$(dirname "$0")/../../lib/rope.sh"\n']]]
+  expect(
+    await compareHistory(start, { targets: ['codex'], install: true }, steps, SLICING),
+  ).toEqual([{ events: 'whole', restarted: 'whole' }])
+})
+
+test('an edit may name a server by a package that a slice would hide', async () => {
+  ageFiles()
+  const servers = { mcpServers: { charts: { command: 'serve' } } }
+  const start = {
+    ...START,
+    'plugins/kit/.mcp.json': servers,
+    'plugins/spare/.mcp.json': servers,
+    'plugins/spare/agents/bosun.md': described('', 'Pipe.'),
+  }
+  const steps = [[['agents/mate.md', described('tools: mcp__plugin_spare_charts__get')]]]
+  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual([
+    { events: 'whole', restarted: 'whole' },
+  ])
+})
+
 test('an edit of a source in place reaches the other clients', async () => {
   ageFiles()
   const files = ['.claude/agents/pilot.md', '.claude/skills/knots/SKILL.md']

@@ -1,6 +1,7 @@
 // Renders a project for every target, joins the parts of shared files, and checks the budgets.
+import { isDeepStrictEqual } from 'node:util'
 import { step } from '../fs/steps.ts'
-import { currentSlice, readingAs } from '../fs/trace.ts'
+import { currentSlice, OPTIONAL_KINDS, readingAs } from '../fs/trace.ts'
 import { isInstallable, TARGETS } from '../platforms/index.ts'
 import type { Output, Owner } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
@@ -16,6 +17,7 @@ import { escapeRegExp } from '../utils/text.ts'
 import { packArchives } from './archives/index.ts'
 import { checkInstructions, checkListing, listSkills } from './budgets.ts'
 import { emitAll } from './emit.ts'
+import { shippedServers } from './mcp/tool-names.ts'
 import { withAsciiIds } from './names/ascii.ts'
 import { followNames } from './names/check.ts'
 import { indexNames } from './names/index.ts'
@@ -137,8 +139,16 @@ const byDestination = (contexts: RenderContext[]) => [
   ...groupBy(contexts, ({ destination }) => destination).values(),
 ]
 
+/** Any source may name a server's tools, so a slice must have the same servers as the project. */
+function traceServers({ definitions }: Project, contexts: RenderContext[], { trace }: Cache) {
+  const inEverySlice = definitions.filter(({ kind }) => !OPTIONAL_KINDS.includes(kind))
+  const [all, least] = [definitions, inEverySlice].map((each) => shippedServers(contexts, each))
+  if (!isDeepStrictEqual(all, least)) trace.needsAll = true
+}
+
 function render(project: Project, plain: RenderContext[], cache?: Cache): Rendered {
   const { config } = plain[0]!
+  if (cache) traceServers(project, plain, cache)
   const names = indexNames(project, plain, cache)
   const contexts = plain.map((context) => ({ ...context, spell: names.spellInStep }))
   const emitted: Emitted = { parts: [], diagnostics: [], cache }

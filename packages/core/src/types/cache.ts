@@ -73,7 +73,7 @@ export interface Trace {
   words: Set<string>
   /** What the last build's sources are called. */
   names: (() => { path: string; package?: string; names: string[]; asciiId?: string }[])[]
-  /** Some source was given all the definitions of a kind that can be edited. */
+  /** Some source was given what only all the sources together make up. */
   needsAll: boolean
   /** By absolute path, in a single build: the small files as they were read, or none to read again. */
   texts: Map<string, Buffer | undefined>

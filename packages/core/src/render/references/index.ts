@@ -1,7 +1,7 @@
 // Makes links and imports follow their file to each destination. It runs once all definitions are
 // rendered, because only then is it known where each client has the file that a link leads to.
 import { step, track } from '../../fs/steps.ts'
-import { asking } from '../../fs/trace.ts'
+import { asking, currentSlice } from '../../fs/trace.ts'
 import { findNamedPaths } from '../../read/named-paths.ts'
 import type { Cache } from '../../types/cache.ts'
 import type { Definition, Project } from '../../types/definition.ts'
@@ -178,6 +178,10 @@ export function followReferences(project: Project, contexts: RenderContext[], em
   const readers = readersOf(contexts, key, cache)
   const partsOf = partsBySource(project, emitted.parts)
   const index = indexCopies(project, contexts, readers, emitted.parts, partsOf)
+  // Whether a skill's script runs in its package depends on its text, and bears on all that name it.
+  currentSlice()?.facts.push(
+    [...partsOf.keys()].flatMap(originalsOf).map(({ path }) => index.runsInPackage(path)),
+  )
   const trackedCopies = track(cache, `copies:${key}`, index)()
   const given = { readers, disk: track(cache, 'disk', disk)() }
   const changed = new Map<ArtifactPart, TextPart>()
