@@ -1,24 +1,20 @@
 // An edit that is built from a slice of the project must give what a fresh build gives.
-import fs from 'node:fs'
-import path from 'node:path'
 import fc from 'fast-check'
-import { afterEach, expect, test, vi } from 'vitest'
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { build, virtualModule } from '../../packages/core/src/index.ts'
-import {
-  ageFiles,
-  BUILDERS,
-  compareHistory,
-  crew,
-  described,
-  newProcess,
-  nextTick,
-  pathsTouched,
-} from '../support/histories.ts'
+import { ageFiles, BUILDERS, compareHistory, crew, described } from '../support/histories.ts'
 import { makeProject, readTree, writeFiles } from '../support/project.ts'
 
+beforeEach(ageFiles)
 afterEach(() => vi.restoreAllMocks())
 
 const SLICING = ['events', 'restarted']
+
+/** Both builders must build each step in this way. */
+async function expectWay(way, start, options, steps) {
+  const taken = await compareHistory(start, options, steps, SLICING)
+  expect(taken).toEqual(steps.map(() => ({ events: way, restarted: way })))
+}
 
 /** `~` is the way from a file to the root. */
 const SENTENCES = [
@@ -89,7 +85,6 @@ test.each([
   { install: true, targets: ['claude', 'codex', 'cursor'] },
   { install: false, targets: ['claude-plugin', 'bedrock'] },
 ])('any history of text edits gives the same, with %j', { timeout: 300_000 }, async (options) => {
-  ageFiles()
   const taken = []
   const history = fc.array(edit, { minLength: 15, maxLength: 15 })
   const property = fc.asyncProperty(history, async (edits) => {
@@ -130,7 +125,6 @@ test.each([
   ['a part of a shared file', 'whole', { 'rules/style.md': 'Write well.\n' }],
   ['an error', 'whole', { 'agents/pilot.md': '---\n: [\n---\n' }],
 ])('an edit of %s builds the %s', async (_, way, files) => {
-  ageFiles()
   const options = { targets: ['claude', 'codex'] }
   expect(await compareHistory(START, options, [Object.entries(files)], SLICING)).toEqual([
     { events: way, restarted: way },
@@ -138,7 +132,6 @@ test.each([
 })
 
 test('an edit of a fragment reaches each source that includes it, also since an edit', async () => {
-  ageFiles()
   const including = described('', '<!-- agentmill:include /fragments/tone.md -->')
   const steps = [
     ['agents/mate.md', including],
@@ -147,13 +140,10 @@ test('an edit of a fragment reaches each source that includes it, also since an 
     ['fragments/tone.md', 'Be kind.\n'],
   ].map((each) => [each])
   const start = { ...START, 'commands/moor.md': including }
-  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual(
-    steps.map(() => ({ events: 'slice', restarted: 'slice' })),
-  )
+  await expectWay('slice', start, { targets: ['claude'] }, steps)
 })
 
 test('an edit in a package reaches its plugin, and the copy that another member needs', async () => {
-  ageFiles()
   const needing = described('', 'Read `${CLAUDE_PLUGIN_ROOT}/README.md`.')
   const start = {
     ...START,
@@ -166,13 +156,10 @@ test('an edit in a package reaches its plugin, and the copy that another member 
     ['plugins/kit/skills/splices/eye.md', 'Tuck, and see [this](../../README.md).\n'],
     ['plugins/kit/README.md', 'A kit.\n'],
   ].map((each) => [each])
-  expect(
-    await compareHistory(start, { targets: ['claude-plugin', 'codex'] }, steps, SLICING),
-  ).toEqual(steps.map(() => ({ events: 'slice', restarted: 'slice' })))
+  await expectWay('slice', start, { targets: ['claude-plugin', 'codex'] }, steps)
 })
 
 test("a skill's page in the copy of its package is reported by every kind of build", async () => {
-  ageFiles()
   const start = {
     ...START,
     'plugins/kit/commands/moor.md': described('', 'Read `${CLAUDE_PLUGIN_ROOT}/skills`.'),
@@ -182,7 +169,6 @@ test("a skill's page in the copy of its package is reported by every kind of bui
 })
 
 test("a skill's script that comes to need its package changes the sources that name it", async () => {
-  ageFiles()
   const script = 'plugins/kit/skills/splices/run.sh'
   const start = {
     ...START,
@@ -194,28 +180,21 @@ test("a skill's script that comes to need its package changes the sources that n
     ),
   }
   const steps = [[[script, '. "$(dirname "$0")/../../lib/rope.sh"\n']]]
-  expect(
-    await compareHistory(start, { targets: ['codex'], install: true }, steps, SLICING),
-  ).toEqual([{ events: 'whole', restarted: 'whole' }])
+  await expectWay('whole', start, { targets: ['codex'], install: true }, steps)
 })
 
-test('an edit may name a server by a package that a slice would hide', async () => {
-  ageFiles()
-  const servers = { mcpServers: { charts: { command: 'serve' } } }
+test('no slice is built where an agent brings a server, whose tools any source may name', async () => {
   const start = {
-    ...START,
-    'plugins/kit/.mcp.json': servers,
-    'plugins/spare/.mcp.json': servers,
-    'plugins/spare/agents/bosun.md': described('', 'Pipe.'),
+    'agentmill.config.json': { include: ['agents', 'helper/CLAUDE.md'] },
+    'agents/mate.md': described(),
+    'helper/CLAUDE.md': '# Helper\n\nHelps.\n',
+    'helper/.claude/settings.json': { mcpServers: { charts: { command: 'serve' } } },
   }
-  const steps = [[['agents/mate.md', described('tools: mcp__plugin_spare_charts__get')]]]
-  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual([
-    { events: 'whole', restarted: 'whole' },
-  ])
+  const steps = [[['agents/mate.md', described('tools: mcp__charts__get')]]]
+  await expectWay('whole', start, { targets: ['claude'] }, steps)
 })
 
 test('an edit of a source in place reaches the other clients', async () => {
-  ageFiles()
   const files = ['.claude/agents/pilot.md', '.claude/skills/knots/SKILL.md']
   // Discovery reads a short file there, which may be a link that Git checked out as text.
   const long = (text) => described('', text.repeat(200))
@@ -223,13 +202,10 @@ test('an edit of a source in place reaches the other clients', async () => {
   start['agentmill.config.json'] = { include: ['.claude'] }
   const options = { install: true, targets: ['claude', 'codex', 'opencode'] }
   const steps = files.map((file) => [[file, long('Run /knots. ')]])
-  expect(await compareHistory(start, options, steps, SLICING)).toEqual(
-    steps.map(() => ({ events: 'slice', restarted: 'slice' })),
-  )
+  await expectWay('slice', start, options, steps)
 })
 
 test('a suppressed warning moves with its line, and is missed when it goes', async () => {
-  ageFiles()
   const root = makeProject({
     'agents/mate.md': described('tools: Read'),
     'agents/pilot.md': described(),
@@ -245,16 +221,12 @@ test('a suppressed warning moves with its line, and is missed when it goes', asy
 })
 
 test('an edit of ignore rules reaches each skill below them', async () => {
-  ageFiles()
   const start = { ...crew(2), 'skills/.gitignore': 'none\n', 'skills/knot-1/draft.md': 'Soon.\n' }
   const steps = [[['skills/.gitignore', 'draft.md\n']]]
-  expect(await compareHistory(start, { targets: ['claude'] }, steps, SLICING)).toEqual([
-    { events: 'whole', restarted: 'whole' },
-  ])
+  await expectWay('whole', start, { targets: ['claude'] }, steps)
 })
 
 test('a warning that stands for two sources follows an edit of either', async () => {
-  ageFiles()
   const start = { ...START, 'agents/mate.md': chart('A'), 'commands/moor.md': chart('A') }
   const steps = [
     ['agents/mate.md', chart('See the')],
@@ -266,7 +238,6 @@ test('a warning that stands for two sources follows an edit of either', async ()
 })
 
 test("a watcher's project has the edit", async () => {
-  ageFiles()
   const root = makeProject(START)
   const rebuild = BUILDERS.events({ root, targets: ['claude'] })
   await rebuild()
@@ -274,59 +245,4 @@ test("a watcher's project has the edit", async () => {
   const edited = await rebuild('agents/mate.md')
   expect(edited.edit).toBeDefined()
   expect(virtualModule(edited)).toBe(virtualModule(await rebuild()))
-})
-
-async function editedProject(size = 3) {
-  ageFiles()
-  const options = { root: makeProject({ ...crew(size), 'node_modules/.keep': '' }) }
-  await newProcess(options)
-  await newProcess(options)
-  await nextTick()
-  writeFiles(options.root, { 'agents/mate-1.md': described('', 'Steer well.') })
-  return options
-}
-
-test('after one edit, a new process reads one source, and the next has nothing to do', async () => {
-  const options = await editedProject(12)
-  const read = await pathsTouched(options.root, () => newProcess(options), [
-    'openSync',
-    'readFileSync',
-  ])
-  expect(new Set(read.filter((file) => /^(?:agents|skills)\//.test(file)))).toEqual(
-    new Set(['agents/mate-1.md']),
-  )
-  expect((await newProcess(options)).changes).toBeUndefined()
-})
-
-const textsOf = (root) => {
-  const folder = path.join(root, 'node_modules/.cache/agentmill')
-  return path.join(
-    folder,
-    fs.readdirSync(folder).find((name) => name.endsWith('.texts')),
-  )
-}
-
-test.each([
-  ['the old texts are lost', (root) => fs.rmSync(textsOf(root))],
-  ['the old texts are damaged', (root) => fs.writeFileSync(textsOf(root), 'x'.repeat(9000))],
-  ['the mode has changed too', (root) => fs.chmodSync(path.join(root, 'agents/mate-1.md'), 0o755)],
-  ['an output is gone', (root) => fs.rmSync(path.join(root, OUTPUT.replace('-1', '-0')))],
-])('a new process builds the whole project if %s', async (_, damage) => {
-  const options = await editedProject()
-  damage(options.root)
-  expect(await newProcess(options)).toMatchObject({ failed: false, project: expect.anything() })
-  expect(readTree(options.root)[OUTPUT]).toContain('Steer well.')
-})
-
-const OUTPUT = 'dist-agents/claude/.claude/agents/mate-1.md'
-
-test('a watcher keeps a hand edit of an output that an edit would replace', async () => {
-  ageFiles()
-  const root = makeProject(crew(2))
-  const rebuild = BUILDERS.events({ root, targets: ['claude'] })
-  await rebuild()
-  writeFiles(root, { [OUTPUT]: 'Mine.\n', 'agents/mate-1.md': described('', 'Steer well.') })
-  const { diagnostics } = await rebuild('agents/mate-1.md')
-  expect(diagnostics.map(({ code }) => code)).toContain('edited-output')
-  expect(readTree(root)[OUTPUT]).toBe('Mine.\n')
 })

@@ -92,9 +92,13 @@ export function compileEdits(config: Config, cache: Cache, edits: Edit[], last: 
       sources,
       texts: new Map(edits.map((edit) => [edit.file, edit[version]])),
       ...outline.viewOf(sources),
-      ask: (text, from) => void (readers!.askers.has(from) && asked.add(text)),
+      ask(text, from) {
+        if (readers!.askers.has(from)) asked.add(text)
+      },
     })
-    const meant = [...asked].flatMap(outline.meantBy).filter((path) => outline.optional.has(path))
+    const meant = [...asked]
+      .flatMap((text) => outline.meantBy(text))
+      .filter((path) => outline.optional.has(path))
     const size = sources.size
     if (!widen(sources, meant, outline)) return undefined
     // All names are also wanted for a suggestion, where the slice still lacks a source.

@@ -50,9 +50,10 @@ export function rememberBuild(cache: Cache, compilation: Compilation): void {
 }
 
 /** `undefined` if anything but the content of files has changed. */
-function editsIn({ changed = new Map() }: Cache): Edit[] | undefined {
+function editsIn({ changed }: Cache): Edit[] | undefined {
+  if (!changed) return undefined
   const edits: Edit[] = []
-  for (const [read, { file, kind, before }] of changed as NonNullable<Cache['changed']>) {
+  for (const [read, { file, kind, before }] of changed) {
     const after = read.value
     if (isSameAnswer(before, after)) changed.delete(read)
     else if (Buffer.isBuffer(before) && Buffer.isBuffer(after)) edits.push({ file, before, after })

@@ -3,20 +3,13 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Cache, ReadKind, SnapshotEntry, Trace } from '../types/cache.ts'
+import type { Cache, ReadKind, SnapshotEntry } from '../types/cache.ts'
 import { foldPath } from '../utils/paths.ts'
 import { addToIndex, indexOf } from './path-index.ts'
+import { createTrace, keepText, noteReader } from './readers.ts'
 import { dropUnusedSteps, isUnused, markChanged, use } from './steps.ts'
 
 export type EntryType = 'file' | 'folder' | 'link' | 'other'
-
-/** An edit of a larger file builds the whole project, unless a watcher has its old content. */
-const MAX_KEPT_BYTES = 256 * 1024
-
-export function createTrace(): Trace {
-  const maps = { readers: new Map(), viewers: new Map(), texts: new Map() }
-  return { ...maps, words: new Set(), names: [], needsAll: false }
-}
 
 export function createCache({ isSingle = false } = {}): Cache {
   const maps = { entries: new Map(), steps: new Map(), tracked: new Map(), outputs: new Map() }
@@ -134,32 +127,15 @@ function reader<K extends ReadKind>(cache: Cache | undefined, kind: K) {
   }
 }
 
-export function noteReader(cache: Cache | undefined, file: string): void {
-  if (cache?.trace.reader === undefined) return
-  const { trace, slice } = cache
-  // To the stages of a slice, a hidden source is just another file of the user's.
-  if (trace.reader || !slice || slice.texts.has(file)) addOnce(trace.readers, file, trace.reader!)
-}
-
-export function addOnce(lists: Map<string, string[]>, key: string, item: string): void {
-  const list = lists.get(key)
-  if (!list) lists.set(key, [item])
-  else if (!list.includes(item)) list.push(item)
-}
-
 function contentReader(cache: Cache | undefined) {
   const [read, sizeOf] = [reader(cache, 'bytes'), reader(cache, 'size')]
   if (!cache) return { read, sizeOf }
   return {
     sizeOf: (file: string) => cache.slice?.texts.get(file)?.length ?? sizeOf(file),
     read(file: string): Buffer {
-      const { slice, trace, isSingle } = cache
       noteReader(cache, file)
-      const bytes = slice?.texts.get(file) ?? read(file)
-      const isKept = isSingle && trace.reader && !slice && bytes.length <= MAX_KEPT_BYTES
-      // Nothing else holds a source's own bytes once they are decoded, unlike those of its assets.
-      const isDropped = isKept && file.endsWith(trace.reader!) && entryOf(cache, file).isStable
-      if (isKept) trace.texts.set(file, isDropped ? undefined : bytes)
+      const bytes = cache.slice?.texts.get(file) ?? read(file)
+      if (cache.isSingle && !cache.slice) keepText(cache.trace, entryOf(cache, file), bytes)
       return bytes
     },
   }

@@ -154,7 +154,9 @@ export function loadProject(
   })
   if (slice) {
     const own = candidates.filter(({ path }) => slice.sources.has(path))
-    slice.facts.push(unique(own.map(({ placement }) => placement.kind)).map(index.names))
+    slice.facts.push(
+      unique(own.map(({ placement }) => placement.kind)).map((kind) => index.names(kind)),
+    )
   }
 
   const { kept, removed, omitted } = withoutReplaced(files, config, diagnostics)

@@ -1,5 +1,6 @@
 // The tree and the index as a source is loaded with them. Their memos would hide who reads what.
-import { addOnce, currentCache, noteReader } from '../fs/snapshot.ts'
+import { addOnce, noteReader } from '../fs/readers.ts'
+import { currentCache } from '../fs/snapshot.ts'
 import { ALL_SOURCES, OPTIONAL_KINDS, readingAs } from '../fs/trace.ts'
 import type { Tree } from '../fs/tree.ts'
 import type { ProjectIndex } from '../types/lint.ts'
@@ -19,27 +20,28 @@ export function tracedTree(tree: Tree): Tree {
 export function tracedIndex(index: ProjectIndex): ProjectIndex {
   const cache = currentCache()
   if (!cache) return index
-  const { find, names, mentions, read } = index
+  // The result may replace the functions of `index`.
+  const plain = { ...index }
   const ask = (name: string) => cache.slice?.ask(name, cache.trace.reader ?? '')
   return {
     ...index,
     read(path) {
       const { reader, viewers } = cache.trace
       if (reader) addOnce(viewers, path, reader)
-      return readingAs(undefined, () => read(path))
+      return readingAs(undefined, () => plain.read(path))
     },
     find(kind, name) {
       ask(name)
-      return readingAs(undefined, () => find(kind, name))
+      return readingAs(undefined, () => plain.find(kind, name))
     },
     names(kind) {
       if (OPTIONAL_KINDS.includes(kind)) ask(ALL_SOURCES)
-      return readingAs(undefined, () => names(kind))
+      return readingAs(undefined, () => plain.names(kind))
     },
     mentions(word, except) {
       ask(ALL_SOURCES)
       cache.trace.words.add(word)
-      return readingAs(undefined, () => mentions(word, except))
+      return readingAs(undefined, () => plain.mentions(word, except))
     },
   }
 }

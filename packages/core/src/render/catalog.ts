@@ -1,5 +1,5 @@
 // The names that definitions are called by, their aliases, and lookups from one definition to another.
-import { addOnce } from '../fs/snapshot.ts'
+import { addOnce } from '../fs/readers.ts'
 import { currentSlice, currentTrace, EDITABLE_KINDS, packageKey } from '../fs/trace.ts'
 import type { Skill } from '../kinds/skill.ts'
 import { DEFAULT_DIALECT } from '../platforms/names.ts'
@@ -111,15 +111,23 @@ export function catalogOf(definitions: Definition[]): Catalog {
 }
 
 /** The catalog for one definition, which notes whose text it hands out. Each function is listed. */
-export function tracedCatalog(catalog: Catalog, spell: Catalog['spell'], viewer: Definition) {
+export function tracedCatalog(
+  catalog: Required<Omit<Catalog, 'spell'>>,
+  spell: Catalog['spell'],
+  viewer: Definition,
+) {
   const [trace, slice, from] = [currentTrace(), currentSlice(), viewer.origin.path]
   function seen<T extends Definition | undefined>(definition: T): T {
     if (trace && definition) addOnce(trace.viewers, definition.origin.path, from)
     return definition
   }
-  const { nameOf, soulsOf, policiesFor, servers, linkedFolders } = catalog
   return {
-    ...{ nameOf, soulsOf, policiesFor, servers, linkedFolders, spell },
+    spell,
+    nameOf: (definition) => catalog.nameOf(definition),
+    soulsOf: (id) => catalog.soulsOf(id),
+    policiesFor: (...target) => catalog.policiesFor(...target),
+    servers: () => catalog.servers(),
+    linkedFolders: (scope) => catalog.linkedFolders(scope),
     agent(id) {
       slice?.ask(id, from)
       return seen(catalog.agent(id))
