@@ -13,6 +13,8 @@ const HELPERS = /^[_.]|^(?:shared|common|lib)$/
 
 /** Other folders there may hold what several skills share. */
 function looksLikeSkill(folder: string, tree: Tree): boolean {
+  // The listing lacks a SKILL.md that we wrote.
+  if (tree.isLeftOut(childOf(folder, 'SKILL.md'))) return false
   const entries = tree.list(folder).filter(({ name }) => !name.startsWith('.'))
   // A file such as SKILL.md.txt is reported with its right name.
   if (entries.some(({ name }) => /^skill\.(?:md|markdown)/i.test(name))) return false
