@@ -33,6 +33,8 @@ interface Written {
   whole: Compilation
 }
 
+const IDLE_MS = 50
+
 const lastWritten = new WeakMap<Cache, Written>()
 
 export const forgetBuild = (cache: Cache) => lastWritten.delete(cache)
@@ -47,6 +49,8 @@ export function rememberBuild(cache: Cache, compilation: Compilation): void {
   })
   const stamps = stateStamps(config!, cache)
   lastWritten.set(cache, { compilation, outline, stamps, inputs: [], whole: compilation })
+  // A watcher is idle now, and its first edit need not wait for this.
+  setTimeout(() => cache.trustsEvents && lastWritten.get(cache)?.outline(), IDLE_MS).unref()
 }
 
 /** `undefined` if anything but the content of files has changed. */
