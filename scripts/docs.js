@@ -109,6 +109,8 @@ async function updatePage(file) {
 
 if (fs.existsSync(CONFIG_SCHEMA)) await updateSchema()
 // With a stale schema, the tables cannot be built.
-const folders = process.exitCode ? [] : ['.', 'docs']
+const folders = process.exitCode
+  ? []
+  : ['.', 'docs', 'docs/reference', 'docs/reference/targets'].filter(fs.existsSync)
 const files = folders.flatMap((folder) => fs.readdirSync(folder).map((name) => `${folder}/${name}`))
 for (const file of files) if (file.endsWith('.md')) await updatePage(file)

@@ -125,7 +125,7 @@ test('--version prints the version', () => {
 })
 
 test('the docs cover every command and flag in --help', () => {
-  const docs = fs.readFileSync(path.join(REPOSITORY, 'docs/cli.md'), 'utf8')
+  const docs = fs.readFileSync(path.join(REPOSITORY, 'docs/reference/cli.md'), 'utf8')
   const commands = runCli(REPOSITORY, '--help').stdout.match(/(?<=^ {2})[a-z]+/gm)
   expect(commands).toContain('build')
   for (const command of commands) {

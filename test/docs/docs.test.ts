@@ -8,13 +8,11 @@ import { fencesOf } from '../support/fences.ts'
 import { KIT, skill, under } from '../support/kits.ts'
 import { markdown, readTree, REPOSITORY, runCli } from '../support/project.ts'
 
-const pagesIn = (folder) =>
-  fs
-    .readdirSync(path.join(REPOSITORY, folder))
-    .flatMap((name) => (name.endsWith('.md') ? `${folder}/${name}` : []))
-const PAGES = ['docs', 'docs/cloud', 'docs/rules'].flatMap(pagesIn)
+const PAGES = fs
+  .readdirSync(path.join(REPOSITORY, 'docs'), { recursive: true })
+  .flatMap((name) => (name.endsWith('.md') ? `docs/${name.replaceAll(path.sep, '/')}` : []))
 /** The tests of the rules, of the Git hooks and of the package run the others. */
-const MANUAL = PAGES.filter((page) => !/\/rules\/|pre-commit/.test(page))
+const MANUAL = PAGES.filter((page) => !/\/rules\/|recipes/.test(page))
 
 const described = (body?, keys = '') => markdown(`description: Checks the work.\n${keys}`, body)
 
@@ -137,7 +135,14 @@ test.each(['README.md', ...PAGES])('the links of %s lead somewhere', (page) => {
   expect(broken.map(([link]) => link)).toEqual([])
 })
 
-test('the README leads to every page', () => {
-  const readme = fs.readFileSync(path.join(REPOSITORY, 'README.md'), 'utf8')
-  expect(pagesIn('docs').filter((page) => !readme.includes(`(${page})`))).toEqual([])
+test('links lead from the README to every page', () => {
+  const reached = new Set(['README.md'])
+  for (const page of reached) {
+    const text = fs.readFileSync(path.join(REPOSITORY, page), 'utf8')
+    for (const [, to] of text.matchAll(/\]\((?!https?:)([^)#]+\.md)/g)) {
+      const next = path.posix.join(path.posix.dirname(page), to)
+      if (PAGES.includes(next)) reached.add(next)
+    }
+  }
+  expect(PAGES.filter((page) => !reached.has(page))).toEqual([])
 })

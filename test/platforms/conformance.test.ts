@@ -131,7 +131,7 @@ describe.each(CODING_PLATFORMS.filter(({ hooks }) => hooks))('the hooks of $id',
 describe.each(PLATFORM_IDS)('%s', (id) => {
   test.for(['bundle', 'install'])('has an expected tree for %s mode', (mode) => {
     const tree = path.join(FIXTURES, 'expected', `${id}.${mode}.txt`)
-    expect(fs.existsSync(tree), 'record it as docs/contributing.md says').toBe(true)
+    expect(fs.existsSync(tree), 'record it as docs/development/contributing.md says').toBe(true)
   })
 
   test.for(['bundle', 'install'])('writes or reports every source in %s mode', (mode) => {

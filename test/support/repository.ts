@@ -6,7 +6,7 @@ import { expect } from 'vitest'
 import { CLI, makeProject, REPOSITORY, writeFiles } from './project.ts'
 
 export const read = (file) => fs.readFileSync(path.join(REPOSITORY, file), 'utf8')
-export const recipe = (file) => read('docs/pre-commit.md').split(` ${file}\n`)[1].split('```')[0]
+export const recipe = (file) => read('docs/recipes.md').split(` ${file}\n`)[1].split('```')[0]
 
 // Under a git hook, inherited GIT_ variables would point at the outer repository.
 const inherited = Object.entries(process.env).filter(([name]) => !/^(GIT|npm)_/.test(name))

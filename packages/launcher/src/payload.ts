@@ -8,7 +8,7 @@ import { withClaudeFields } from './claude-fields.ts'
 import { mcpName, mcpReadings } from './mcp-names.ts'
 import { matchesName } from './regex.ts'
 
-/** What a script reads from stdin. See docs/hooks.md. */
+/** What a script reads from stdin. See docs/reference/hooks.md. */
 export interface Payload {
   event: LauncherEvent
   platform: string

@@ -32,5 +32,7 @@ test('the defaults that editors show are the real ones', () => {
 })
 
 test('the docs have a row for every option', () => {
-  expect(captures(read('docs/options.md'), /^\| `(\w+)`/gm)).toEqual(expect.arrayContaining(names))
+  expect(captures(read('docs/reference/options.md'), /^\| `(\w+)`/gm)).toEqual(
+    expect.arrayContaining(names),
+  )
 })

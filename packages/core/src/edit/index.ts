@@ -1,5 +1,5 @@
 // Builds an edit without the rest of the project. The pipeline runs on a slice, with the old texts
-// and with the new, and the difference is applied to the last build. See docs/architecture.md.
+// and with the new, and the difference is applied to the last build. See docs/development/architecture.md.
 import { extendedAt } from '../fs/extended.ts'
 import { withCache } from '../fs/snapshot.ts'
 import { ALL_SOURCES, EDITABLE_KINDS, isPackageKey } from '../fs/trace.ts'

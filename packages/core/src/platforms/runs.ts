@@ -1,4 +1,4 @@
-// What stopped each forbidden call in the real clients. See docs/enforcement.md.
+// What stopped each forbidden call in the real clients. See docs/reference/enforcement.md.
 // test/inspect/protections.test.ts holds this table to test/clients/results.
 
 const ATTEMPTS = [

@@ -1,4 +1,4 @@
-// Reads all that a package ships, for the targets that need it. See docs/references.md.
+// Reads all that a package ships, for the targets that need it. See docs/reference/references.md.
 import { packageKey, readingAs } from '../fs/trace.ts'
 import { attempt, entryAt, type DirEntry, type Tree } from '../fs/tree.ts'
 import { withoutOurPart } from '../output/our-part.ts'

@@ -1,4 +1,4 @@
-// Adds a hook for one target: its file, the launcher, and the client's registration. See docs/hooks.md.
+// Adds a hook for one target: its file, the launcher, and the client's registration. See docs/reference/hooks.md.
 import { PLUGIN_ROOT } from '../../kinds/mcp-server/connection.ts'
 import { PLUGIN_ROOT_VARIABLE } from '../../read/script-imports.ts'
 import type { HookSpec, LauncherEvent, NativeEvent } from '../../types/hooks.ts'

@@ -1,4 +1,4 @@
-// Has the launcher hold a session to the rules that its client cannot. See docs/enforcement.md.
+// Has the launcher hold a session to the rules that its client cannot. See docs/reference/enforcement.md.
 import type { HookFormat, LauncherEvent } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
 import { groupBy, unique } from '../../utils/data.ts'

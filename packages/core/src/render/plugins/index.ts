@@ -1,4 +1,4 @@
-// Writes a plugin for each package, and the marketplace that lists them. See docs/plugins.md.
+// Writes a plugin for each package, and the marketplace that lists them. See docs/reference/plugins.md.
 import type { Project } from '../../types/definition.ts'
 import type { Emitted, RenderContext } from '../../types/job.ts'
 import { append } from '../../utils/data.ts'
