@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import { publint } from 'publint'
 import { formatMessage } from 'publint/utils'
@@ -14,7 +15,7 @@ const SHIPPED = [
   /^dist\/launcher\/[\w-]+\.mjs$/,
   /^assets\/m365\/\w+\.png$/,
   /^assets\/adk\/(?:DEPLOY\.md|(?:lib\/)?\w+\.mjs)$/,
-  /^docs\/rules\/[\w-]+\.md$/,
+  /^docs\/(?:[\w/-]+\.md|inspector\.png)$/,
   /^schemas\/[\w-]+\.schema\.json$/,
 ]
 
@@ -23,6 +24,19 @@ test('holds no tests, no internal types and nothing from earlier builds', () => 
   const files = listing.match(/(?<=^package\/).+/gm)
   expect(files).toContain('LICENSE')
   expect(files.filter((file) => !SHIPPED.some((pattern) => pattern.test(file)))).toEqual([])
+})
+
+test('has no install script, so npm installs it without a warning', () => {
+  const root = makeProject({ 'package.json': { private: true } })
+  const output = run(root, 'sh', '-c', 'npm install --no-audit --no-fund "$0" 2>&1', TARBALL)
+  expect(output).not.toMatch(/warn|script/i)
+  const packed = JSON.parse(run(root, 'tar', '-xzOf', TARBALL, 'package/package.json'))
+  expect(packed.scripts).not.toHaveProperty('prepare')
+})
+
+test("packing leaves the checkout's package.json as it was", () => {
+  const read = (folder) => fs.readFileSync(path.join(folder, 'package.json'), 'utf8')
+  expect(read(path.dirname(TARBALL))).toBe(read(REPOSITORY))
 })
 
 test('publint has nothing to say', async () => {
