@@ -28,7 +28,8 @@ function table(head, rows) {
     .join('\n')
 }
 
-export function formatResults(samples, sizes) {
+/** The last two columns, the project's own goals, are left out of the manual. */
+export function formatResults(samples, sizes, { hasGoals = true } = {}) {
   /** Compares the samples `name` with those of `other`, which are at `otherSize`. */
   function row(title, size, field, name, [label, other, otherSize = size] = [], goal = NO_GOAL) {
     const [ours, theirs] = [samples[size]?.[name], samples[otherSize]?.[other]].map(
@@ -54,8 +55,9 @@ export function formatResults(samples, sizes) {
   const rulesync = (name) => ['rulesync', `rulesync ${name}`]
   const repeats = (name) =>
     rows(`Nothing changed, ${name}, CPU`, 'cpu', name, [rulesync('repeat'), less(20)], [])
+  const shown = (cells) => (hasGoals ? cells : cells.slice(0, -2))
   return table(
-    ['Measure', 'agentmill', 'Against', 'Ratio', 'Goal', 'Result'],
+    shown(['Measure', 'agentmill', 'Against', 'Ratio', 'Goal', 'Result']),
     [
       ...rows('One edit, new process, CPU', 'cpu', 'edit', [cold, NO_GOAL], [cold, less(6)]),
       ...rows(
@@ -81,7 +83,7 @@ export function formatResults(samples, sizes) {
         ['`node -e 0`', 'node'],
         within(1.2),
       ),
-    ],
+    ].map(shown),
   )
 }
 

@@ -1,4 +1,4 @@
-// The benchmark of docs/performance.md. Progress goes to stderr, and Markdown to stdout.
+// The benchmark of docs/performance.md. Progress and the goals go to stderr, and Markdown to stdout.
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
@@ -116,8 +116,9 @@ for (const size of options.sizes) {
   samples[size] = await measureSize(size, multiply(originals, size), { folder, runner, options })
   remove(folder)
 }
+console.error(`\n${formatResults(samples, options.sizes)}\n`)
 const parts = [
-  formatResults(samples, options.sizes),
+  formatResults(samples, options.sizes, { hasGoals: false }),
   formatWork(samples),
   describeRun(originals, options),
 ]

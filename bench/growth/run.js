@@ -1,4 +1,5 @@
 // How the cost of one source grows with its size. Linear cost gives a ratio of 4, and quadratic 16.
+// Each shape repeats one thing, and is compiled for all targets and linted with `strict`, at two sizes.
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'

@@ -53,4 +53,5 @@ test('every scenario runs on a small folder', () => {
   expect(stdout).toMatch(/^\| One edit, watching, 1× \| \d+ ms \|/m)
   expect(stdout).not.toMatch(/^\| [^|]+ \| {2}\|/m)
   expect(stdout).toContain('| watch, 1× | 6 files |')
+  expect([stdout, stderr].map((text) => text.includes('| Goal |'))).toEqual([false, true])
 })

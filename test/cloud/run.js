@@ -1,3 +1,4 @@
+// Takes a corpus folder (see test/corpus/run.js) and target ids, both optional. Nothing is deployed.
 // Vitest reads its own arguments as file filters, so the folder is passed in the environment.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'

@@ -1,3 +1,5 @@
+// The folder holds `plugins` (that folder of wshobson/agents), `openclaw` (OpenClaw's bundled
+// skills), `aiwg` (`frameworks` and `addons` of jmagly/aiwg) and, optionally, `agentshift` (its samples).
 // Vitest reads its own arguments as file filters, so the folder travels in the environment.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'

@@ -1,3 +1,5 @@
+// Takes `schemas/` of https://github.com/cursor/plugins, `schemas/1.0.0/` of
+// https://github.com/agentplugins/agent-plugins-spec, and any further projects to compile.
 // Vitest reads its own arguments as file filters, so the folders travel in the environment.
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
