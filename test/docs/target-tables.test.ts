@@ -23,7 +23,7 @@ test('a target that the schema and a table lack fails the check, and is then add
     stderr: `${SCHEMA}: Out of date. Run \`npm run docs\`.\n`,
   })
 
-  expect(docs(root)).toMatchObject({ status: 0, stderr: '' })
+  expect(docs(root, SCHEMA, 'docs/a.md')).toMatchObject({ status: 0, stderr: '' })
   // The validator requires ajv's runtime.
   fs.symlinkSync(path.join(REPOSITORY, 'node_modules'), path.join(root, 'node_modules'), 'junction')
   const validate = createRequire(import.meta.url)(path.join(root, 'dist/validators/config.cjs'))

@@ -1,14 +1,13 @@
 // The docs' tables about targets, derived from the registry. Each has one row a target.
-import { compileProject, KINDS } from '../packages/core/src/index.ts'
-import { TARGET_IDS, TARGETS } from '../packages/core/src/platforms/index.ts'
-import { TARGET_ALIASES } from '../packages/core/src/platforms/names.ts'
-import { withThousands } from '../packages/core/src/utils/text.ts'
+import { compileProject, KINDS } from '../../packages/core/src/index.ts'
+import { TARGET_IDS, TARGETS } from '../../packages/core/src/platforms/index.ts'
+import { TARGET_ALIASES } from '../../packages/core/src/platforms/names.ts'
+import { withThousands } from '../../packages/core/src/utils/text.ts'
+import { code, link } from './markdown.js'
 
 export const TARGET_NAMES = [...TARGET_IDS, ...Object.keys(TARGET_ALIASES)]
 
 const CODING_TARGETS = TARGETS.filter(({ cloud, archive }) => !cloud && !archive)
-
-const code = (text) => (text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``)
 
 /**
  * `columns` maps each heading to a function of the target.
@@ -43,9 +42,9 @@ const paths = targetTable({
 })
 
 const VERIFIED = {
-  run: 'Run: the real client loads it in a test',
+  run: 'Tested with the real client',
   schema: "Checked against the vendor's schema",
-  documents: "Follows the vendor's docs or source; never run",
+  documents: "Written from the vendor's docs or source, not run",
 }
 
 const verified = () => ({
@@ -57,6 +56,16 @@ const verified = () => ({
       .join(', '),
   ]),
 })
+
+const clients = (page) =>
+  Object.entries(VERIFIED)
+    .map(([level, text]) => {
+      const names = TARGETS.filter(
+        ({ id, family, verified }) => id === family && verified === level,
+      ).map(({ id, title }) => link(title, `docs/reference/targets/${id}.md`, page))
+      return `- **${text}:** ${names.join(', ')}.`
+    })
+    .join('\n')
 
 /** How the playground's first source of a kind reaches a target. */
 function supportOf(kind, target, { sources, outputs, diagnostics }) {
@@ -170,8 +179,8 @@ const mcp = targetTable(
   CODING_TARGETS.filter((target) => target.mcp),
 )
 
-/** By the name of their generated region. */
-export const TARGET_TABLES = {
+export const regions = {
+  clients,
   paths,
   verified,
   kinds,

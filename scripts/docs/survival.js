@@ -2,9 +2,9 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { compile } from '../packages/core/src/public.ts'
+import { compile } from '../../packages/core/src/public.ts'
 
-export const PLATFORMS = ['openclaw', 'claude', 'm365', 'bedrock', 'vertex']
+const PLATFORMS = ['openclaw', 'claude', 'm365', 'bedrock', 'vertex']
 
 /** For each part of the agent, a word that occurs only in that part. */
 const MARKS = {
@@ -77,7 +77,7 @@ function lostFrom(files, target) {
   return Object.keys(MARKS).filter((part) => !all.includes(MARKS[part]))
 }
 
-export async function survivalRows() {
+async function survivalRows() {
   const source = [
     ['agents/guide.json', JSON.stringify(AGENT)],
     ['agents/trailheads.md', 'Two trailheads have parking.\n'],
@@ -93,4 +93,11 @@ export async function survivalRows() {
     rows.push(row)
   }
   return rows
+}
+
+export const regions = {
+  survival: async () => ({
+    headings: ['From, to', ...PLATFORMS.map((id) => `\`${id}\``)],
+    rows: await survivalRows(),
+  }),
 }

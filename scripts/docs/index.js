@@ -1,0 +1,11 @@
+// The registry of generators. A module exports `regions`, by name, or `pages`, by path, or both.
+// Each value is a function of the page's path that returns Markdown, or for a region a table as
+// `{ headings, rows }`.
+export { TARGET_NAMES } from './target-tables.js'
+
+export const GENERATORS = [
+  await import('./recorded.js'),
+  await import('./rules.js'),
+  await import('./survival.js'),
+  await import('./target-tables.js'),
+]
