@@ -4,6 +4,7 @@
 export { TARGET_NAMES } from './target-tables.js'
 
 export const GENERATORS = [
+  await import('./install-tables.js'),
   await import('./recorded.js'),
   await import('./rules.js'),
   await import('./survival.js'),
