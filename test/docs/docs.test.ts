@@ -11,8 +11,8 @@ import { markdown, readTree, REPOSITORY, runCli } from '../support/project.ts'
 const PAGES = fs
   .readdirSync(path.join(REPOSITORY, 'docs'), { recursive: true })
   .flatMap((name) => (name.endsWith('.md') ? `docs/${name.replaceAll(path.sep, '/')}` : []))
-/** The tests of the rules, of the Git hooks and of the package run the others. */
-const MANUAL = PAGES.filter((page) => !/\/rules\/|recipes/.test(page))
+/** The tests of the guides, of the rules, of the Git hooks and of the package run the others. */
+const MANUAL = PAGES.filter((page) => !/\/guides\/|\/rules\/|recipes/.test(page))
 
 const described = (body?, keys = '') => markdown(`description: Checks the work.\n${keys}`, body)
 
