@@ -5,8 +5,10 @@ export { TARGET_NAMES } from './target-tables.js'
 
 export const GENERATORS = [
   await import('./install-tables.js'),
+  await import('./fields.js'),
   await import('./recorded.js'),
   await import('./rules.js'),
+  await import('./sources.js'),
   await import('./survival.js'),
   await import('./target-tables.js'),
 ]

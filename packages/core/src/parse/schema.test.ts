@@ -108,18 +108,18 @@ describe('alternatives', () => {
   })
 })
 
-test.each(['common', 'config', 'agent', 'skill', 'command', 'rule'])(
-  'the %s schema describes each property',
-  (name) => {
-    const undescribed = []
-    const text = fs.readFileSync(`${REPOSITORY}/schemas/${name}.schema.json`, 'utf8')
-    const schema = JSON.parse(text, (key, value) => {
-      if (key === 'properties') {
-        undescribed.push(...Object.keys(value).filter((property) => !value[property].description))
-      }
-      return value
-    })
-    expect(schema.$id).toBe(`${name}.schema.json`)
-    expect(undescribed).toEqual([])
-  },
-)
+const SCHEMAS = fs.readdirSync(`${REPOSITORY}/schemas`).map((file) => file.split('.')[0])
+
+test.each(SCHEMAS)('the %s schema describes each property', (name) => {
+  const undescribed = []
+  const text = fs.readFileSync(`${REPOSITORY}/schemas/${name}.schema.json`, 'utf8')
+  const schema = JSON.parse(text, (key, value) => (key === 'if' ? undefined : value))
+  JSON.stringify(schema, (key, value) => {
+    // A reference to another schema's property takes its description.
+    const lacks = (own) => !own.description && !own.$ref?.includes('#/properties/')
+    if (key === 'properties') undescribed.push(...Object.keys(value).filter((k) => lacks(value[k])))
+    return value
+  })
+  expect(schema.$id).toBe(`${name}.schema.json`)
+  expect(undescribed).toEqual([])
+})

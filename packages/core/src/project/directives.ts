@@ -13,7 +13,7 @@ export type TargetNames = Map<string, string[]>
 /** Custom targets exist only in JavaScript, so ESLint and the CLI cannot check their names. */
 const CUSTOM = 'custom:'
 /** Every passage in a block carries its targets. */
-const MAX_NAMES = 100
+export const MAX_NAMES = 100
 
 const withoutPrefix = (name: string) => name.replace(CUSTOM, '')
 

@@ -103,7 +103,7 @@ interface ExpandOptions<B extends Body> {
 
 const NAMES = ['include', 'only', 'except', 'end', 'value']
 /** For includes, and for the blocks of one file. */
-const MAX_DEPTH = 32
+export const MAX_DEPTH = 32
 
 export function expand<B extends Body>(main: B, { values, targets, open }: ExpandOptions<B>) {
   const { add, report, stop, hasRoom, isStopped, finish } = createOutput(main)
