@@ -6,6 +6,7 @@ export { TARGET_NAMES } from './target-tables.js'
 export const GENERATORS = [
   await import('./install-tables.js'),
   await import('./fields.js'),
+  await import('./messages.js'),
   await import('./recorded.js'),
   await import('./rules.js'),
   await import('./sources.js'),

@@ -7,6 +7,7 @@ import { nearestWith } from '../fs/git-ignore.ts'
 import { isInside } from '../fs/tree.ts'
 import { defined, unique } from '../utils/data.ts'
 import { relativePath } from '../utils/paths.ts'
+import { helpFor } from './codes.ts'
 import { formatPlace } from './diagnostics.ts'
 import { groupByPlace, shownOf, type Detail, type Diagnosed } from './groups.ts'
 import { colorsFor } from './text.ts'
@@ -52,6 +53,11 @@ const SARIF_SCHEMA =
   'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json'
 const SARIF_LEVELS = { error: 'error', warning: 'warning', info: 'note' }
 
+function sarifRule(id: string) {
+  const help = helpFor(id)
+  return { id, ...(help && { shortDescription: { text: help.meaning }, help: { text: help.fix } }) }
+}
+
 export function toSarif(result: Reported, version: string, detail: Detail = {}) {
   const { root } = result
   const fromTop = repositoryPaths(root)
@@ -81,7 +87,7 @@ export function toSarif(result: Reported, version: string, detail: Detail = {}) 
       ...(targets.size > 0 && { properties: { targets: [...targets] } }),
     }
   })
-  const driver = { name: 'agentmill', version, rules: codes.map((id) => ({ id })) }
+  const driver = { name: 'agentmill', version, rules: codes.map(sarifRule) }
   return {
     $schema: SARIF_SCHEMA,
     version: '2.1.0',
