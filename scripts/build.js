@@ -6,12 +6,12 @@ import { build } from 'esbuild'
 import { narrowCore } from './narrow-core.js'
 import { writeValidators } from './validators.js'
 
-const BUNDLERS = ['vite', 'rollup', 'webpack', 'rspack', 'esbuild']
+const HOSTS = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild']
 
 const entryPoints = {
   index: 'packages/core/src/public.ts',
   cli: 'packages/cli/src/main.ts',
-  ...Object.fromEntries(BUNDLERS.map((name) => [name, `packages/unplugin/src/${name}.ts`])),
+  ...Object.fromEntries(HOSTS.map((name) => [name, `packages/unplugin/src/${name}.ts`])),
 }
 
 /** Functions of built-ins that most runs never need. */

@@ -21,6 +21,9 @@ const APP = {
   'src/index.js': "console.log('app')\n",
 }
 
+/** Rolldown prints frames of its own under every error. */
+const STACK_FRAME = /^\s+at (?!.*node_modules.rolldown.dist)/m
+
 const exists = (root, name) => fs.existsSync(path.join(root, name))
 const builds = (output) => output.match(/Built \d+ sources?/g) ?? []
 
@@ -78,7 +81,7 @@ describe.each(BUNDLERS)('%s', (bundler) => {
     expect(status).toBe(1)
     expect(output.match(/agents\/\w+\.md(?=:\d+:\d+ error)/g)).toEqual(Object.keys(BROKEN))
     expect(output).toContain('4 | tools: [Read')
-    expect(output).not.toMatch(/^\s+at /m)
+    expect(output).not.toMatch(STACK_FRAME)
     expect(exists(root, 'dist-agents')).toBe(false)
     expect(exists(root, 'dist')).toBe(false)
   })
@@ -96,7 +99,7 @@ describe.each(BUNDLERS)('%s', (bundler) => {
     const { status, output } = bundle(bundler, root)
     expect(status).toBe(1)
     expect(output).toContain('Build failed with')
-    expect(output).not.toMatch(/^\s+at /m)
+    expect(output).not.toMatch(STACK_FRAME)
   })
 })
 
@@ -109,17 +112,34 @@ test.each([
   expect(exists(root, 'dist-agents')).toBe(false)
 })
 
-test('rollup builds once for several outputs', () => {
-  const root = makeBundlerProject({ ...SOURCES, ...APP })
-  const output = succeed('rollup', root, { extra: "output: [{ dir: 'a' }, { dir: 'b' }]" })
-  expect(builds(output)).toHaveLength(1)
+describe.each(['rollup', 'rolldown'])('%s', (bundler) => {
+  test('builds once for several outputs', () => {
+    const root = makeBundlerProject({ ...SOURCES, ...APP })
+    const output = succeed(bundler, root, { extra: "output: [{ dir: 'a' }, { dir: 'b' }]" })
+    expect(builds(output)).toHaveLength(1)
+  })
+
+  test.each(["dir: 'dist'", "file: 'dist/js/app.js'"])(
+    'with %s but no input, leaves no file there',
+    (place) => {
+      const root = makeBundlerProject(SOURCES)
+      succeed(bundler, root, { extra: `output: { ${place}, sourcemap: true }` })
+      expect(exists(root, 'dist-agents')).toBe(true)
+      expect(exists(root, 'dist')).toBe(false)
+    },
+  )
 })
 
-test('rollup with an output but no input leaves no file there', () => {
-  const root = makeBundlerProject(SOURCES)
-  succeed('rollup', root, { extra: "output: { dir: 'dist', sourcemap: true }" })
-  expect(exists(root, 'dist-agents')).toBe(true)
-  expect(exists(root, 'dist')).toBe(false)
+test('rolldown starts at its cwd, and with no input cleans no folder', () => {
+  const root = makeBundlerProject({
+    'web/agents/qa.md': SOURCES['agents/qa.md'],
+    'web/dist/lib.js': 'kept',
+  })
+  succeed('rolldown', root, {
+    extra: "cwd: `${process.cwd()}/web`, output: { dir: 'dist', cleanDir: true }",
+  })
+  expect(exists(root, 'web/dist-agents/claude/.claude/agents/qa.md')).toBe(true)
+  expect(readTree(root, 'web/dist')).toEqual({ 'web/dist/lib.js': 'kept' })
 })
 
 describe('vite', () => {

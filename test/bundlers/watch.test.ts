@@ -53,7 +53,7 @@ test.each(WATCHER_NAMES)('%s follows a project from its first source on', async 
   await comesToRest(watcher)
 })
 
-test.each(['vite build', 'rollup', 'webpack', 'rspack', 'esbuild'])(
+test.each(['vite build', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild'])(
   '%s updates the virtual module, and ignores its own output among the sources',
   async (name) => {
     const root = makeBundlerProject({
@@ -81,14 +81,17 @@ test.each(WATCHER_NAMES)('%s sees a new agent in an included package', async (na
   await watcher.holds(built('aide'))
 })
 
-test('rollup watches without an input or an output, and writes no bundle', async () => {
-  const root = makeBundlerProject({ 'agents/qa.md': agent('qa') })
-  const watcher = startWatcher('rollup', root)
-  await eventually(() => expect(watcher.printed.all).toMatch(/created|Error/))
-  expect(watcher.printed.all).not.toContain('Error')
-  await watcher.holds(built('qa'))
-  expect(fs.existsSync(path.join(root, 'dist'))).toBe(false)
-})
+test.each(['rollup', 'rolldown'])(
+  '%s watches with no input, and writes no bundle',
+  async (name) => {
+    const root = makeBundlerProject({ 'agents/qa.md': agent('qa') })
+    const watcher = startWatcher(name, root)
+    await eventually(() => expect(watcher.printed.all).toMatch(/created|Rebuilt|Error/))
+    expect(watcher.printed.all).not.toContain('Error')
+    await watcher.holds(built('qa'))
+    expect(fs.existsSync(path.join(root, 'dist'))).toBe(false)
+  },
+)
 
 test('esbuild watches beside an app that imports no source', async () => {
   const root = makeBundlerProject({ 'agents/qa.md': agent('qa'), 'src/index.js': 'console.log(1)' })

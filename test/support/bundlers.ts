@@ -10,7 +10,7 @@ const linked = (name) =>
 export function makeBundlerProject(files) {
   const root = makeProject(files)
   fs.mkdirSync(path.join(root, 'node_modules'), { recursive: true })
-  for (const name of ['agentmill', 'vite', 'rollup', 'webpack', '@rspack', 'esbuild']) {
+  for (const name of ['agentmill', 'vite', 'rollup', 'rolldown', 'webpack', '@rspack', 'esbuild']) {
     fs.symlinkSync(linked(name), path.join(root, 'node_modules', name), 'junction')
   }
   return root
@@ -44,6 +44,11 @@ const HOSTS = {
     args: ['node_modules/rollup/dist/bin/rollup', '-c', 'rollup.config.mjs'],
     source: `import agentmill from 'agentmill/rollup'
       export default { plugins: ${plugins}, ${isApp ? "input: 'src/index.js', output: { dir: 'dist' }," : ''} ${extra} }`,
+  }),
+  rolldown: (plugins, isApp, extra) => ({
+    args: ['node_modules/rolldown/bin/cli.mjs', '-c', 'rolldown.config.mjs'],
+    source: `import agentmill from 'agentmill/rolldown'
+      export default { plugins: ${plugins}, ${isApp ? "input: 'src/index.js'," : ''} ${extra} }`,
   }),
   webpack: webpackLike('webpack', "require('webpack')"),
   rspack: webpackLike('rspack', "require('@rspack/core').rspack"),

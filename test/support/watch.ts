@@ -37,6 +37,13 @@ const WATCHERS = {
         export default { plugins: [${plugin}], ${isApp ? "input: 'src/index.js', output: { dir: 'dist' }" : ''} }`,
     },
   }),
+  rolldown: (plugin, isApp) => ({
+    args: ['node_modules/rolldown/bin/cli.mjs', '-c', 'rolldown.config.mjs', '--watch'],
+    files: {
+      'rolldown.config.mjs': `import agentmill from 'agentmill/rolldown'
+        export default { plugins: [${plugin}], ${isApp ? "input: 'src/index.js'" : ''} }`,
+    },
+  }),
   webpack: webpackLike('webpack', "require('webpack')"),
   rspack: webpackLike('rspack', "require('@rspack/core').rspack"),
   esbuild: (plugin, isApp) => ({

@@ -6,6 +6,7 @@
 import type { UnpluginFactory } from 'unplugin'
 import { esbuildHost } from './hosts/esbuild.ts'
 import { NAME, PLACEHOLDER_ID, resolved, VIRTUAL_ID, type Host } from './hosts/host.ts'
+import { rolldownHost } from './hosts/rolldown.ts'
 import { rollupHost } from './hosts/rollup.ts'
 import { viteHost } from './hosts/vite.ts'
 import { webpackHost } from './hosts/webpack.ts'
@@ -15,6 +16,7 @@ import { createSession, type Session } from './session.ts'
 const HOSTS: Record<string, (session: Session, options?: PluginOptions) => Host> = {
   vite: viteHost,
   rollup: rollupHost,
+  rolldown: rolldownHost,
   webpack: webpackHost,
   rspack: webpackHost,
   esbuild: esbuildHost,

@@ -1,4 +1,6 @@
 // What the universal hooks need to know about a bundler, and what the hosts share.
+import fs from 'node:fs'
+import path from 'node:path'
 import { inspect } from 'node:util'
 import type { UnpluginOptions } from 'unplugin'
 import type { Cache, Compilation } from '../../../core/src/index.ts'
@@ -48,6 +50,30 @@ export function removePlaceholder(bundle: Bundle): boolean {
   if (!chunk) return false
   for (const name of [chunk.fileName, `${chunk.fileName}.map`]) Reflect.deleteProperty(bundle, name)
   return true
+}
+
+/** For Vite and Rolldown, which create the output folder even for an empty bundle. */
+export function placeholderCleanup() {
+  /** The output folder, and the first folder that the host will create on the way to it. */
+  let stray: { dir: string; first?: string } | undefined
+  return {
+    removeChunk(bundle: Bundle, dir: string | undefined): void {
+      stray = removePlaceholder(bundle) && dir ? { dir, first: firstMissing(dir) } : undefined
+    },
+    removeFolder(): void {
+      if (stray?.first) removeEmptyFolders(stray.dir, stray.first)
+    },
+  }
+}
+
+function firstMissing(folder: string): string | undefined {
+  return fs.existsSync(folder) ? undefined : (firstMissing(path.dirname(folder)) ?? folder)
+}
+
+function removeEmptyFolders(folder: string, last: string): void {
+  if (!fs.existsSync(folder) || fs.readdirSync(folder).length > 0) return
+  fs.rmdirSync(folder)
+  if (folder !== last) removeEmptyFolders(path.dirname(folder), last)
 }
 
 export function isEmptyInput(input: string | object | undefined): boolean {

@@ -1,6 +1,6 @@
 // Rollup's quirks: it requires an input, and its watcher an output.
 import path from 'node:path'
-import type { Plugin, PluginContext, RollupOptions } from 'rollup'
+import type { OutputOptions, Plugin, PluginContext, RollupOptions } from 'rollup'
 import type { HostWatchOptions, Reporter, Session } from '../session.ts'
 import {
   isEmptyInput,
@@ -25,7 +25,10 @@ export function rollupHost(session: Session): Host {
       order: 'post',
       handler(options) {
         const { watch } = options
-        settings = { ignored: outputsOf(options), poll: watch && pollOf(watch.chokidar) }
+        settings = {
+          ignored: outputsOf((options as RollupOptions).output),
+          poll: watch && pollOf(watch.chokidar),
+        }
         hasNoApp = isEmptyInput(options.input)
         return hasNoApp ? { ...options, input: PLACEHOLDER_ID } : null
       },
@@ -60,14 +63,16 @@ export function rollupHost(session: Session): Host {
   }
 }
 
-function outputsOf({ output = [] }: RollupOptions): string[] {
+type Output = Pick<OutputOptions, 'dir' | 'file'>
+
+export function outputsOf(output: Output | Output[] = [], root = '.'): string[] {
   const places = [output]
     .flat()
     .flatMap(({ dir, file }) => dir ?? (file ? [file, `${file}.map`] : []))
-  return places.map((place) => path.resolve(place))
+  return places.map((place) => path.resolve(root, place))
 }
 
-function reporterFor(context: PluginContext): Reporter {
+export function reporterFor(context: Pick<PluginContext, 'info' | 'warn' | 'error'>): Reporter {
   return {
     info: (text) => context.info(text),
     warn: (text) => context.warn(text),

@@ -8,8 +8,8 @@ import {
   isEmptyInput,
   NAME,
   PLACEHOLDER_ID,
+  placeholderCleanup,
   pollOf,
-  removePlaceholder,
   resolved,
   VIRTUAL_ID,
   withoutStack,
@@ -23,8 +23,7 @@ export function viteHost(session: Session, options?: PluginOptions): Host {
   /** By environment, because a server that restarts overlaps with its successor. */
   const devSessions = new WeakMap<object, DevSession>()
   const signal = createSignal(session)
-  /** The first folder that Vite will create for a bundle that is only the placeholder. */
-  let strayFolder: string | undefined
+  const placeholder = placeholderCleanup()
   /** Whether `buildApp` will write, after the last environment. */
   let isWriteDeferred = false
   /** Whether we have set Vite's log level to `warn`, which is not to hide our own summary. */
@@ -80,14 +79,11 @@ export function viteHost(session: Session, options?: PluginOptions): Host {
         return Promise.resolve()
       },
     },
-    // Vite creates `outDir` even for an empty bundle.
-    generateBundle({ dir }, bundle) {
-      strayFolder = removePlaceholder(bundle) && dir ? firstMissing(dir) : undefined
-    },
+    generateBundle: ({ dir }, bundle) => placeholder.removeChunk(bundle, dir),
     writeBundle: {
       order: 'post',
-      async handler({ dir }) {
-        if (strayFolder && dir) removeEmptyFolders(dir, strayFolder)
+      async handler() {
+        placeholder.removeFolder()
         if (!isWriteDeferred) await session.write(reporterFor(this.environment, { hasLoweredLog }))
       },
     },
@@ -146,16 +142,6 @@ function hasEntry(config: UserConfig): boolean {
     [config, ...Object.values(config.environments ?? {})].some(namesEntry) ||
     fs.existsSync(path.resolve(config.root ?? '.', 'index.html'))
   )
-}
-
-function firstMissing(folder: string): string | undefined {
-  return fs.existsSync(folder) ? undefined : (firstMissing(path.dirname(folder)) ?? folder)
-}
-
-function removeEmptyFolders(folder: string, last: string): void {
-  if (!fs.existsSync(folder) || fs.readdirSync(folder).length > 0) return
-  fs.rmdirSync(folder)
-  if (folder !== last) removeEmptyFolders(path.dirname(folder), last)
 }
 
 function reporterFor(
