@@ -7,6 +7,7 @@ export const GENERATORS = [
   await import('./install-tables.js'),
   await import('./fields.js'),
   await import('./messages.js'),
+  await import('./guard-tables.js'),
   await import('./recorded.js'),
   await import('./rules.js'),
   await import('./sources.js'),

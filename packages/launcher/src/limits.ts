@@ -1,5 +1,5 @@
 // Holds an agent to its tool limits, and a session to a policy, in a client that cannot do so
-// itself. See docs/reference/tool-limits.md and docs/reference/enforcement.md.
+// itself. See docs/reference/enforcement.md.
 import path from 'node:path'
 import type { AgentLimits, SessionPolicy } from '../../core/src/types/tools.ts'
 import { FILE_WRITERS, hasPattern, parseToolName } from '../../core/src/utils/tools.ts'

@@ -1,4 +1,4 @@
-// Has the launcher hold an agent to the limits that its client cannot. See docs/reference/tool-limits.md.
+// Has the launcher hold an agent to the limits that its client cannot. See docs/reference/enforcement.md.
 import type { LauncherEvent } from '../types/hooks.ts'
 import type { Job } from '../types/job.ts'
 import type { AgentLimits } from '../types/tools.ts'

@@ -1,4 +1,4 @@
-// Permission rules, and how a client's own are written. See docs/reference/permissions-by-client.md.
+// Permission rules, and how a client's own are written. See docs/reference/permissions.md.
 import type { Owner, SettingsEntry } from './artifact.ts'
 import type { Locations } from './format.ts'
 import type { Job } from './job.ts'

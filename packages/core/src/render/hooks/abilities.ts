@@ -1,6 +1,7 @@
 // Decides what a hook may do in a client, and reports what the client cannot give it.
 import type { HookFormat, HookSpec, LauncherEvent } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
+import type { Target } from '../../types/platform.ts'
 import { groupBy } from '../../utils/data.ts'
 import { degrade, drop, widen } from '../job.ts'
 import { compileFilter } from './filter.ts'
@@ -12,6 +13,14 @@ const MODIFIABLE = /^pre-(bash|write|agent|tool)$/
 
 export function canBlockOn(event: LauncherEvent): boolean {
   return event.startsWith('pre-') && event !== 'pre-session'
+}
+
+/** Whether a hook can put a question to the user, in every client that runs this file. */
+export function canAsk(format: HookFormat, registry: Target[]): boolean {
+  const sharing = registry.filter(({ id }) => format.clients?.includes(id))
+  return [format, ...sharing.flatMap(({ hooks }) => hooks ?? [])].every(
+    ({ protocol: { replies, adapterAsks } }) => (replies ? replies.ask : adapterAsks),
+  )
 }
 
 /** A matcher that takes any name is about no tool in particular. */
@@ -60,7 +69,7 @@ function resolveModifying(job: Job, format: HookFormat, { event, canModify, payl
   return isPossible && (canModify ?? payload !== undefined)
 }
 
-function takesContext({ takesNoContext, protocol: { replies } }: HookFormat, event: LauncherEvent) {
+export function takesContext({ takesNoContext, protocol: { replies } }: HookFormat, event: LauncherEvent) {
   return !takesNoContext && (!replies || (replies.contextEvents?.includes(event) ?? true))
 }
 

@@ -1,11 +1,12 @@
 // Has the launcher hold a session to the rules that its client cannot. See docs/reference/enforcement.md.
-import type { HookFormat, LauncherEvent } from '../../types/hooks.ts'
+import type { LauncherEvent } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
 import { groupBy, unique } from '../../utils/data.ts'
 import { parsePermissionRule } from '../../utils/permission-rules.ts'
 import { someOf } from '../../utils/text.ts'
 import { FILE_WRITERS, hasPattern, parseToolName, WRITING_TOOLS } from '../../utils/tools.ts'
 import { eventsFor, isMatchable, PRIORITY } from '../enforce.ts'
+import { canAsk } from '../hooks/abilities.ts'
 import { addHook } from '../hooks/index.ts'
 import { degrade, widen } from '../job.ts'
 
@@ -37,19 +38,12 @@ function toolsOf(rule: PolicyRule): string[] {
   return hasPattern(rule.text) ? WRITING_TOOLS : FILE_WRITERS
 }
 
-function canAsk({ registry }: Job, format: HookFormat): boolean {
-  const sharing = registry.filter(({ id }) => format.clients?.includes(id))
-  return [format, ...sharing.flatMap(({ hooks }) => hooks ?? [])].every(
-    ({ protocol: { replies, adapterAsks } }) => (replies ? replies.ask : adapterAsks),
-  )
-}
-
 /** Why the launcher cannot hold a rule, completing "<Platform> …". */
 function obstacleTo(job: Job, rule: PolicyRule): string | undefined {
   const { hooks, hasUserHooks, tools } = job.target
   if (!hooks) return hasUserHooks ? 'takes hooks only from --global' : 'has no hooks'
   const tool = toolOf(rule)
-  if (rule.list === 'ask' && !canAsk(job, hooks)) return 'lets no hook ask the user'
+  if (rule.list === 'ask' && !canAsk(hooks, job.registry)) return 'lets no hook ask the user'
   const { type } = parsePermissionRule(rule.text)
   // `Write(path)` and its like mean nothing in Claude Code either.
   const isIdle = type === 'malformed' || (type === 'other' && tool !== 'Skill')
