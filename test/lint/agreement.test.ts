@@ -11,8 +11,8 @@ async function agreed(files, config = {}) {
   return both
 }
 
-test.each(SHARED_RULES)('the wrong example of %s', async (name) => {
-  const files = examplesOf(name, 'Wrong')
+test.each(SHARED_RULES)('the incorrect example of %s', async (name) => {
+  const files = examplesOf(name, 'Incorrect')
   // A client's settings are a source only if `include` names them.
   const config = name === 'valid-server' ? { include: Object.keys(files) } : {}
   expect(await agreed(files, config)).toContainEqual(expect.stringContaining(` ${name} `))

@@ -14,18 +14,18 @@ const { files: SHIPPED } = JSON.parse(
 describe.each(RULES)('the page of $name', ({ name, options }) => {
   test('ships in the package, where the rule links to it', () => {
     const file = fileURLToPath(agentmill.rules[name].meta.docs.url)
-    expect(SHIPPED.map((each) => path.join(REPOSITORY, each))).toContain(path.dirname(file))
+    expect(SHIPPED).toContain(path.relative(REPOSITORY, file).split(path.sep)[0])
     const page = fs.readFileSync(file, 'utf8')
-    expect(page.split('\n')[0]).toBe(`# ${name}`)
+    expect(page).toContain(`<!-- generated:rule -->\n\n# ${name}\n`)
     for (const option of Object.keys(options?.schema ?? {})) expect(page).toContain(`\`${option}\``)
   })
 
-  test('has a wrong example that is reported', () => {
-    expect(runRule(name, examplesOf(name, 'Wrong'))).not.toEqual([])
+  test('has an incorrect example that is reported', () => {
+    expect(runRule(name, examplesOf(name, 'Incorrect'))).not.toEqual([])
   })
 
-  test('has a right example that is linted and passes', () => {
-    const files = examplesOf(name, 'Right')
+  test('has a correct example that is linted and passes', () => {
+    const files = examplesOf(name, 'Correct')
     const [[file, text]] = Object.entries(files)
     expect(openForLint(file, text, makeProject(files))).toBeDefined()
     expect(runRule(name, files)).toEqual([])

@@ -10,7 +10,7 @@ import { asEslintRule, onFile, pageUrl, report, type Context } from './rule.ts'
 
 const NAMESPACE = 'agentmill-yml'
 
-const ENABLED = [
+export const ENABLED = [
   'block-mapping-colon-indicator-newline',
   'block-mapping-question-indicator-newline',
   'block-sequence-hyphen-indicator-newline',
@@ -27,7 +27,7 @@ const ENABLED = [
 ]
 
 /** These would rewrite forms that are usual in agent files, such as `tools: [Read, Grep]`. */
-const OPTIONAL = ['block-mapping', 'block-sequence', 'plain-scalar', 'sort-keys']
+export const OPTIONAL = ['block-mapping', 'block-sequence', 'plain-scalar', 'sort-keys']
 
 /** Each fix that is tried alone parses the block again. The rest wait for ESLint's next pass. */
 const MAX_FIXES_TRIED = 50

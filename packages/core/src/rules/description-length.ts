@@ -13,7 +13,13 @@ export const descriptionLength = defineRule({
     tooShort: `${LENGTH} Say what it does and when to use it.`,
     tooLong: `${LENGTH} Move the details to the body.`,
   },
-  options: { schema: { min: COUNT, max: COUNT }, defaults },
+  options: {
+    schema: {
+      min: { ...COUNT, description: 'The fewest characters' },
+      max: { ...COUNT, description: 'The most characters' },
+    },
+    defaults,
+  },
   run({ header }, _context, { min, max }) {
     const written = header?.data.description
     const { length } = typeof written === 'string' ? Array.from(written.trim()) : []

@@ -29,7 +29,13 @@ export const teamSize = defineRule({
   recommended: 'error',
   fixable: true,
   suggests: true,
-  options: { schema: { min: COUNT, max: COUNT }, defaults },
+  options: {
+    schema: {
+      min: { ...COUNT, description: 'The fewest distinct agents' },
+      max: { ...COUNT, description: 'The most distinct agents' },
+    },
+    defaults,
+  },
   messages,
   run({ document, definition, header }, _context, { min, max }) {
     // An AIOX bundle is a list of agents to install together, of any length.

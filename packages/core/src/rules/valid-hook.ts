@@ -29,7 +29,13 @@ export const validHook = defineRule({
   suggests: true,
   messages: HOOK_MESSAGES,
   options: {
-    schema: { events: { type: 'array', items: { type: 'string' } } },
+    schema: {
+      events: {
+        type: 'array',
+        items: { type: 'string' },
+        description: 'Further event names, for a client newer than this release',
+      },
+    },
     defaults: { events: [] as string[] },
   },
   run(source, { customTools }, { events }) {
