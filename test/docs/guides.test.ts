@@ -7,7 +7,7 @@ import { followGuide, GUIDES } from '../support/guides.ts'
 import { CLI, makeProject, REPOSITORY } from '../support/project.ts'
 
 /** A tarball that starts this checkout's CLI and installs offline. test/package uses the real one. */
-function packCheckout() {
+function packStandIn() {
   const { name, version } = JSON.parse(
     fs.readFileSync(path.join(REPOSITORY, 'package.json'), 'utf8'),
   )
@@ -20,5 +20,5 @@ function packCheckout() {
 }
 
 test.skipIf(process.platform === 'win32').each(GUIDES)('%s works as written', (page) => {
-  followGuide(page, packCheckout())
+  followGuide(page, packStandIn())
 })
