@@ -6,7 +6,7 @@ import { build } from 'esbuild'
 import { narrowCore } from './narrow-core.js'
 import { writeValidators } from './validators.js'
 
-const HOSTS = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild']
+const HOSTS = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild', 'nuxt', 'astro']
 
 const entryPoints = {
   index: 'packages/core/src/public.ts',

@@ -19,8 +19,9 @@ export interface DevSession {
 export async function startDevSession(
   server: ViteDevServer,
   { verbose, quiet, ...options }: PluginOptions = {},
+  { root, onUpdate }: { root: string; onUpdate?: () => void } = server.config,
 ): Promise<DevSession> {
-  const { root, logger, logLevel = 'info', plugins } = server.config
+  const { logger, logLevel = 'info', plugins } = server.config
   const detail = { verbose, quiet }
   const isTest = plugins.some(({ name }) => /^vitest(?::|$)/.test(name))
   const overlay = overlayOf(server)
@@ -61,12 +62,8 @@ export async function startDevSession(
     const before = servedCode
     servedCode = compiled && core.virtualModule(compiled)
     if (servedCode !== undefined && servedCode === before) return
-    for (const environment of Object.values(server.environments)) {
-      const module = environment.moduleGraph.getModuleById(resolved(VIRTUAL_ID))
-      if (!module) continue
-      environment.moduleGraph.invalidateModule(module)
-      environment.reloadModule(module).catch(onError)
-    }
+    reloadModule(server)
+    onUpdate?.()
   }
 
   function onError(error: unknown): void {
@@ -80,7 +77,10 @@ export async function startDevSession(
   async function start(): Promise<void> {
     const settings = {
       root: configFolderOf(root, options),
-      ignored: [path.resolve(root, server.config.build.outDir), server.config.cacheDir],
+      ignored: [
+        path.resolve(server.config.root, server.config.build.outDir),
+        server.config.cacheDir,
+      ],
       poll: pollOf(watch),
       host,
     }
@@ -98,6 +98,18 @@ export async function startDevSession(
       return (servedCode ??= core.virtualModule(compiled))
     },
     close: async () => builds?.close(),
+  }
+}
+
+/** Sends a hot update of the virtual module to each environment that has loaded it. */
+export function reloadModule({ environments, config }: ViteDevServer): void {
+  for (const environment of Object.values(environments)) {
+    const module = environment.moduleGraph.getModuleById(resolved(VIRTUAL_ID))
+    if (!module) continue
+    environment.moduleGraph.invalidateModule(module)
+    environment
+      .reloadModule(module)
+      .catch((error: unknown) => config.logger.error(inspect(error), { timestamp: true }))
   }
 }
 
