@@ -109,7 +109,8 @@ async function withSource(root, { path: file, text }, work) {
   try {
     await work(() => fs.readFileSync(path.join(root, file), 'utf8'))
   } finally {
-    fs.rmSync(path.join(root, file.split('/')[0]), { recursive: true })
+    const top = fs.readdirSync(root).find((name) => name === file.split('/')[0])
+    fs.rmSync(path.join(root, top), { recursive: true })
   }
 }
 

@@ -22,7 +22,8 @@ const examples = fs
   .sort()
   .flatMap((page) => fencesOf(`docs/${page}`))
   .filter(({ name = '' }) => /\/.*\.(?:md|yaml|json)$/.test(name))
-  .map(({ name, content }) => ({ path: name, text: content }))
+  // A guide may show a file beside the project, and tests write these paths to disk.
+  .map(({ name, content }) => ({ path: name.replace(/^(?:\.*\/)+/, ''), text: content }))
 
 const samples = [...Object.values(SOURCES).flat(), ['agents/harbor-guide.yaml', FULL_AGENT]].map(
   ([file, data]) => ({ path: file, text: written(file, data) }),
