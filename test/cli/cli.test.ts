@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
+import { COMMANDS } from '../../packages/cli/src/table.ts'
 import { makeProject, markdown, readTree, REPOSITORY, runCli } from '../support/project.ts'
 
 const agent = (name) => markdown(`name: ${name}\ndescription: Tests a change before it ships.`)
@@ -133,6 +134,12 @@ test('the docs cover every command and flag in --help', () => {
     for (const flag of runCli(REPOSITORY, command, '--help').stdout.match(/--[a-z-]+/g))
       expect(docs).toContain(flag)
   }
+})
+
+test("a command's help has its details, in lines that fit a terminal", () => {
+  const [, , details] = runCli(REPOSITORY, 'hook', '--help').stdout.split('\n\n')
+  expect(details.replaceAll('\n', ' ')).toBe(COMMANDS.hook.details)
+  expect(details).not.toMatch(/.{81}/)
 })
 
 test('allowWarnings lets the named warnings pass --fail-on-warning, and no others', () => {

@@ -30,6 +30,8 @@ export interface Input<Flags> {
 
 export interface Command {
   summary: string
+  /** Whole sentences that follow the summary in the command's own `--help`. */
+  details?: string
   /** The arguments, as `--help` shows them. */
   usage: string
   flags: Record<string, Flag>

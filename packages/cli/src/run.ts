@@ -132,12 +132,17 @@ function generalHelp(): string {
   ].join('\n\n')
 }
 
-function commandHelp(name: string, { usage, summary, flags }: Command): string {
+function commandHelp(name: string, { usage, summary, details, flags }: Command): string {
   return [
     `Usage: agentmill ${name} ${usage} [options]`,
     `${summary}.`,
+    ...(details ? [wrap(details)] : []),
     section('Options', flagRows({ ...flags, ...HELP_FLAG })),
   ].join('\n\n')
+}
+
+function wrap(text: string): string {
+  return text.replace(/(.{1,80})(?: |$)/g, '$1\n').trimEnd()
 }
 
 type Row = [term: string, summary: string]

@@ -24,7 +24,7 @@ export const REPORT_FLAGS = {
 const NOT_WITH_SUPPRESSIONS = ['check', 'watch', 'stage', 'global']
 
 export const BUILD_FLAGS = {
-  root: { value: 'folder', summary: 'Where relative paths start (default: the working folder)' },
+  root: { value: 'folder', summary: 'The project folder, where relative paths start' },
   'src-dir': {
     value: 'folder',
     summary: 'Where agents/, skills/ and the like are (default: the root)',
@@ -33,11 +33,19 @@ export const BUILD_FLAGS = {
   target: {
     value: 'a,b',
     multiple: true,
-    summary: `Platforms (default: ${DEFAULT_TARGETS.join(',')})`,
+    summary: `The targets to build (default: ${DEFAULT_TARGETS.join(',')})`,
   },
-  package: { value: 'a,b', multiple: true, summary: 'Only these packages and what they require' },
+  package: {
+    value: 'a,b',
+    multiple: true,
+    summary: 'Build only these packages and what they require',
+  },
   'out-dir': { value: 'folder', summary: 'Where the bundles go (default: dist-agents)' },
-  define: { value: 'name=value', multiple: true, summary: 'A value for bodies; may be repeated' },
+  define: {
+    value: 'name=value',
+    multiple: true,
+    summary: 'A value for agentmill:value directives; may be repeated',
+  },
   overflow: { value: 'error|knowledge', summary: "What to do past a cloud target's prompt limit" },
   'fail-on-warning': { summary: 'Let warnings fail the build' },
   'skip-invalid': { summary: 'Report a broken source and build the rest' },
@@ -52,7 +60,7 @@ export const BUILD_FLAGS = {
   ...REPORT_FLAGS,
   'suppress-all': {
     excludes: NOT_WITH_SUPPRESSIONS,
-    summary: "Record today's warnings, so that only new ones show or fail",
+    summary: 'Record the current warnings, so that only new ones show or fail',
   },
   'prune-suppressions': {
     excludes: NOT_WITH_SUPPRESSIONS,
@@ -110,15 +118,15 @@ export const VALIDATE_FLAGS = {
 
 export const BEHAVIOR_FLAGS = {
   root: BUILD_FLAGS.root,
-  input: { value: 'name=value', multiple: true, summary: 'Set an input; may be repeated' },
-  script: { value: 'name', summary: 'The script to run (default: main)' },
+  input: { value: 'name=value', multiple: true, summary: 'For run, set an input; may be repeated' },
+  script: { value: 'name', summary: 'For run, the script (default: main)' },
   json: { summary: 'For list, print only JSON: behaviors and diagnostics' },
 } as const satisfies Record<string, Flag>
 
 export const TEAM_FLAGS = {
   root: BUILD_FLAGS.root,
-  target: { value: 'id', summary: 'The client to run it in (default: the first on the PATH)' },
-  'dry-run': { summary: "Print the client's command, and start nothing" },
+  target: { value: 'id', summary: 'For run, the client (default: the first on the PATH)' },
+  'dry-run': { summary: "For run, print the client's command and start nothing" },
   json: { summary: 'For list and info, print only JSON: teams and diagnostics' },
 } as const satisfies Record<string, Flag>
 
@@ -146,67 +154,85 @@ export const MIGRATE_FLAGS = {
 
 export const COMMANDS: Record<string, Command> = {
   build: {
-    summary: 'Compile the sources into the files that each platform loads',
+    summary: 'Compile the sources into the files that each client loads',
+    details: 'Paths are files, globs or folders. Without any, the whole project is built.',
     usage: '[paths]',
     flags: BUILD_FLAGS,
     load: async (input) => (await import('./commands/load-build.ts')).loadBuild(input),
   },
   clean: {
-    summary: 'Remove all that builds wrote, installed or bundled',
+    summary: 'Remove everything that builds wrote, installed or bundled',
+    details:
+      'It follows the manifests, so it needs no sources and leaves your own files alone. Shared files keep only your own content.',
     usage: '',
     flags: CLEAN_FLAGS,
     load: () => import('./commands/clean.ts'),
   },
   validate: {
     summary: 'Check the sources, or AIOX agents and tasks, and write nothing',
+    details:
+      'Without paths, it checks the project as a build would. AIOX files that you name are checked against the AIOX specification, which is stricter than a build.',
     usage: '[paths]',
     flags: VALIDATE_FLAGS,
     load: () => import('./commands/validate.ts'),
   },
   list: {
     summary: 'Show the sources, those of one kind, or one in full',
+    details: 'A broken source is listed and marked, and the exit code stays 0.',
     usage: '[kind] [id]',
     flags: LIST_FLAGS,
     load: () => import('./commands/list.ts'),
   },
   why: {
     summary: "Name a generated file's source, or the files that a source gives",
+    details: 'The path may also be a folder, a fragment or a file of a skill.',
     usage: '<path>',
     flags: WHY_FLAGS,
     load: () => import('./commands/why.ts'),
   },
   init: {
     summary: 'Set up a repository, with the agent files that it has or a first skill',
+    details:
+      'It writes agentmill.config.json and, where Vite or ESLint needs one, a config for that tool. It overwrites nothing.',
     usage: '',
     flags: INIT_FLAGS,
     load: () => import('./commands/init.ts'),
   },
   add: {
     summary: 'Create an agent, a skill or a source of any other kind',
+    details:
+      'The new source passes the strict ESLint preset. If one of its files exists, nothing is written.',
     usage: '<kind> <id>',
     flags: ADD_FLAGS,
     load: () => import('./commands/add.ts'),
   },
   import: {
     summary: "Turn clients' files into sources, or move an output's edit back to its source",
+    details:
+      'Given a generated file, it changes nothing unless the edited source would build to your text.',
     usage: '[paths]',
     flags: IMPORT_FLAGS,
     load: () => import('./commands/import.ts'),
   },
   migrate: {
     summary: 'Make AIOX agents and tasks V3 by adding autoClaude',
+    details:
+      'It only inserts text, and reports the files that it cannot migrate. Set SOURCE_DATE_EPOCH for a reproducible migratedAt.',
     usage: '[files]',
     flags: MIGRATE_FLAGS,
     load: () => import('./commands/migrate.ts'),
   },
   behavior: {
     summary: 'List behaviors, run one by hand, or switch its hooks off and on',
+    details:
+      'The run command returns the exit code of the script. The stop and start commands affect only this checkout.',
     usage: 'list|run|stop|start [id]',
     flags: BEHAVIOR_FLAGS,
     load: () => import('./commands/behavior.ts'),
   },
   team: {
     summary: "List teams, show one, or run one in a client's headless mode",
+    details: 'The run command returns the exit code of the client.',
     usage: 'list|info|run [slug] [task]',
     flags: TEAM_FLAGS,
     takesProse: true,
@@ -214,6 +240,8 @@ export const COMMANDS: Record<string, Command> = {
   },
   hook: {
     summary: 'Try a hook on a command or a file, and show what it decides',
+    details:
+      "The command is not run and the file is not written, but the hook's own script really runs. The id names a hook, a behavior or a plugin; kit.2.1 selects the first handler in the second group of kit. The exit code is 1 if the action is blocked.",
     usage: 'run <id>',
     flags: HOOK_FLAGS,
     load: () => import('./commands/hook.ts'),
