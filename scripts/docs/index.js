@@ -12,5 +12,6 @@ export const GENERATORS = [
   await import('./rules.js'),
   await import('./sources.js'),
   await import('./survival.js'),
+  await import('./target-pages.js'),
   await import('./target-tables.js'),
 ]

@@ -58,9 +58,11 @@ export const commentOf = ({ id }) =>
   COMMENTS.get(id) ?? { summary: '', ...Object.fromEntries(TAGS.map((tag) => [tag, []])) }
 
 /** The version of the client that the tests run, and the outcomes that they recorded. */
-export function runOf({ id }) {
-  const [name, recipe] = Object.entries(CLIENTS).find(([, { target }]) => target === id) ?? []
-  if (!recipe) return {}
+export function runOf({ id, family, verified }) {
+  const recipeFor = (wanted) => Object.entries(CLIENTS).find(([, { target }]) => target === wanted)
+  const [name, recipe] = recipeFor(id) ?? []
+  // Plugins are installed into the client of their family.
+  if (!recipe) return verified === 'run' ? { version: recipeFor(family)?.[1].program.version } : {}
   const outcomesIn = (folder) => {
     const file = path.join(REPOSITORY, 'test/clients', folder, `${name}.json`)
     return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')).outcomes : undefined

@@ -38,7 +38,9 @@ function setup(target) {
     bullets([
       ...commentOf(target).setup,
       hooks?.approval && `For hooks to run, ${hooks.approval}.`,
-      user?.approval && `For hooks from \`--global\` to run, ${user.approval}.`,
+      user?.approval &&
+        !hooks?.approval?.includes(user.approval) &&
+        `For hooks from \`--global\` to run, ${user.approval}.`,
       permissions?.needsTrust && "A project's permission rules apply only in a trusted folder.",
       mcp?.byHand && `The client does not read ${code(mcp.path)}. ${mcp.byHand}`,
     ]),
@@ -87,7 +89,10 @@ function page(target) {
     const blocks = section(target).filter(Boolean)
     return blocks.length > 0 ? [`## ${heading}`, ...blocks] : []
   })
-  return [`# ${nameOf(target)}`, ...introduction(target), ...body].filter(Boolean).join('\n\n')
+  return [`# ${nameOf(target)}`, ...introduction(target), ...body]
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(/(?<=[Tt]he )launcher\b/, '[launcher](../glossary.md)')
 }
 
 export const pages = Object.fromEntries(

@@ -59,7 +59,10 @@ export function files(target) {
         (plugin.marketplace ? ` ${code(plugin.marketplace.path)} lists the plugins.` : ''),
       compactTable(
         ['Content', 'Path in the plugin'],
-        [['Manifest', code(plugin.manifest.path)], ...rows((key) => [placeOf(target, key, 'plugin')])],
+        [
+          ['Manifest', code(plugin.manifest.path)],
+          ...rows((key) => [placeOf(target, key, 'plugin')]),
+        ],
       ),
     ]
   return [
@@ -86,8 +89,14 @@ export function kinds(target) {
   return [
     bullets([
       line('native', '**Native**'),
-      line('adapted', '**Adapted** (written in another form, such as a skill, or supported in part)'),
-      line('absent', '**Absent** (reported and left out)'),
+      line(
+        'adapted',
+        '**Adapted** (written in another form, such as a skill, or supported in part)',
+      ),
+      line(
+        'absent',
+        '**Absent** (reported and left out; the members of a package are still written)',
+      ),
     ]),
   ]
 }
@@ -105,7 +114,10 @@ export function sources(target) {
 
 export function tools({ tools }) {
   if (!tools) return []
-  const rows = Object.entries(tools.names).map(([ours, theirs]) => [code(ours), codes(theirs)])
+  const same = Object.keys(tools.names).filter((ours) => tools.names[ours].join() === ours)
+  const rows = Object.entries(tools.names)
+    .filter(([ours]) => !same.includes(ours))
+    .map(([ours, theirs]) => [code(ours), codes(theirs)])
   if (tools.mcp) {
     rows.push([code('mcp__server'), code(tools.mcp('server', undefined))])
     if (!tools.wholeServersOnly)
@@ -113,6 +125,7 @@ export function tools({ tools }) {
   }
   return [
     compactTable(['In a source', 'In this client'], rows),
+    same.length > 0 && `These keep their names: ${codes(same)}.`,
     tools.wholeServersOnly && 'An agent can be given a whole MCP server, but not one of its tools.',
   ]
 }
@@ -157,10 +170,16 @@ export function sizes({ skills, agents, commands, rules, instructions, promptLim
         row('Prompt', promptLimit),
         row('Skill description', skills.descriptionLimit),
         row('Skill', skills.bodyLimit),
-        row('Skills listed', skills.listing && { max: skills.listing, unit: 'skills', past: 'Warning' }),
+        row(
+          'Skills listed',
+          skills.listing && { max: skills.listing, unit: 'skills', past: 'Warning' },
+        ),
         row('Agent description', agents?.descriptionLimit),
         row('Agent prompt', agents?.bodyLimit),
-        row('Command', commands?.maxLength && { max: commands.maxLength, past: 'It becomes a skill' }),
+        row(
+          'Command',
+          commands?.maxLength && { max: commands.maxLength, past: 'It becomes a skill' },
+        ),
         row('Rule', rules?.bodyLimit),
         row('Instructions', instructions?.limit),
       ],
@@ -168,27 +187,33 @@ export function sizes({ skills, agents, commands, rules, instructions, promptLim
   ]
 }
 
+const subjectOf = (event) => event.split('-')[1]
+
 export function hooks(target) {
   const format = declared(target, 'hooks')
   if (!format) return ['No hooks are written for this target. The build reports each one.']
   const { events, cannotBlock, cannotModify, resumes, askCaveat, modifyCaveat, protocol } = format
   const rows = Object.entries(events)
     .filter(([, native]) => native)
+    .toSorted(([a], [b]) => subjectOf(a).localeCompare(subjectOf(b), 'en') || (a < b ? 1 : -1))
     .map(([event, native]) => [
       code(event),
-      code(native.replace('~', '').split(' ')[0]) + (native.startsWith('~') ? ' (approximate)' : ''),
+      code(native.replace('~', '').split(' ')[0]) +
+        (native.startsWith('~') ? ' (approximate)' : ''),
       [
         canBlockOn(event) && !cannotBlock?.includes(event) && 'block',
-        canModifyOn(event) && !cannotModify?.includes(event) && 'rewrite the call',
-        resumes?.includes(event) && 'make the model continue',
+        canModifyOn(event) && !cannotModify?.includes(event) && 'rewrite',
+        resumes?.includes(event) && 'continue',
       ]
         .filter(Boolean)
-        .join(', ') || 'not block',
+        .join(', ') || 'no',
     ])
   return [
     !target.hooks && 'Hooks are written only with `--global`.',
-    compactTable(['[Event](../hooks.md)', "Client's event", 'A hook can'], rows),
+    compactTable(['[Event](../hooks.md)', "Client's event", 'Can intervene'], rows),
     bullets([
+      resumes &&
+        '"Continue" means that a hook in a client\'s own format, such as `hooks.json`, can make the model go on.',
       !protocol.replies?.ask &&
         !protocol.adapterAsks &&
         'A hook cannot ask the user. One that tries to blocks the call.',
@@ -254,14 +279,15 @@ export function permissions(target) {
         ? `The rules of a [policy](../permissions.md) that the client can express go to ${code(format.path)}.`
         : "No rule of a [policy](../permissions.md) is written in the client's own permission syntax.",
       format?.ignoreFile && `Denied reads go to ${code(format.ignoreFile)}.`,
-      hookFormat && 'The [launcher](../hooks.md) checks the remaining denials from a hook.',
+      hookFormat &&
+        'The [launcher](../hooks.md) checks other denials where a hook can block the call.',
       'The build warns about each restriction that is not enforced.',
       format?.whyNoAllow && `No \`allow\` rule is written: ${title} ${format.whyNoAllow}.`,
     ]
       .filter(Boolean)
       .join(' '),
     (protections || attempts) &&
-      `In the tests, a mock model tried each forbidden action in version ${version}. [Enforcement](../enforcement.md) explains the method and the results.`,
+      `In the tests, a mock model tried forbidden actions in version ${version}. With "prompt only" or "warning", the action went through and the build had warned. See [Enforcement](../enforcement.md) for the method.`,
     recorded('Guard or tool limit', protections),
     recorded('Policy rule', attempts),
   ]

@@ -13,10 +13,10 @@ const docs = (cwd, ...args) =>
 test('a target that the schema and a table lack fails the check, and is then added', () => {
   const schema = JSON.parse(fs.readFileSync(path.join(REPOSITORY, SCHEMA), 'utf8'))
   schema.definitions.target.enum = ['claude']
-  const table = '| Target | Agents |\n| --- | --- |\n| `claude` | stale |'
+  const table = '| Target | Client |\n| --- | --- |\n| `claude` | stale |'
   const root = makeProject({
     [SCHEMA]: schema,
-    'docs/a.md': `<!-- generated:paths -->\n\n${table}\n\n<!-- /generated:paths -->\n`,
+    'docs/a.md': `<!-- generated:client-targets -->\n\n${table}\n\n<!-- /generated:client-targets -->\n`,
   })
   expect(docs(root, '--check')).toMatchObject({
     status: 1,
@@ -29,6 +29,6 @@ test('a target that the schema and a table lack fails the check, and is then add
   const validate = createRequire(import.meta.url)(path.join(root, 'dist/validators/config.cjs'))
   expect([validate({ targets: ['codex'] }), validate({ targets: ['nope'] })]).toEqual([true, false])
   const page = fs.readFileSync(path.join(root, 'docs/a.md'), 'utf8')
-  expect(page).toMatch(/^\| `claude`  *\| `\.claude\/agents\/`/m)
-  expect(page).toMatch(/^\| `codex` +\| `\.codex\/agents\//m)
+  expect(page).toMatch(/^\| \[`claude`\]\(reference\/targets\/claude\.md\) +\| Claude Code/m)
+  expect(page).toMatch(/^\| \[`codex`\]\S+ +\| Codex/m)
 })

@@ -1,5 +1,4 @@
-// Agent Plugins 1.0.0, the cross-vendor standard. It holds skills and MCP servers, so agents and
-// commands become skills, which each client gets once. https://agent-plugins.org
+// Agent Plugins: its manifest, MCP servers and hooks.
 import { PLUGIN_ROOT } from '../kinds/mcp-server/connection.ts'
 import {
   CLAUDE_STYLE_EVENTS,
@@ -115,6 +114,23 @@ function validName(name: string): string {
   return (isValid ? name : toKebabCase(name)).slice(0, 64).replace(/[.-]$/, '')
 }
 
+/**
+ * Plugins in the cross-vendor Agent Plugins 1.0.0 format, which holds skills and MCP servers.
+ * Agents, commands and rules become skills, so that every client gets each of them once.
+ *
+ * @evidence The output is loaded in Codex and Copilot CLI, and checked against the standard's
+ *   schemas.
+ * @setup The standard defines no marketplace. For a client that installs only from one, such as
+ *   Codex, list `plugins/<id>` in yours.
+ * @limit Hooks are written for Copilot and Codex. Other clients do not run them, so a guard is
+ *   reported as `widened-access`.
+ * @limit A server starts in the plugin's folder, not in the project.
+ * @limit The standard cannot refer to a secret, so a header with a variable is left out. A variable
+ *   in `env`, `command` or `args` arrives only from a client that passes on its own environment.
+ * @limit A server is left out if its URL has a variable without a default or uses plain HTTP beyond
+ *   loopback, if its program is an absolute path, or if its `cwd` is outside the plugin.
+ * @see https://agent-plugins.org
+ */
 export const agentPlugin: PluginFormat<'agent-plugin'> = {
   id: 'agent-plugin',
   title: 'An Agent Plugins package',

@@ -1,4 +1,4 @@
-// Codex's plugins: skills, hooks and MCP servers. https://developers.openai.com/codex/plugins/build
+// Codex's plugins: skills, hooks and MCP servers.
 import { posix } from 'node:path'
 import { PLUGIN_ROOT } from '../kinds/mcp-server/connection.ts'
 import { warnerFor } from '../render/mcp/variables.ts'
@@ -25,6 +25,16 @@ const fromPluginFolder: McpFormat['finish'] = (translation, entry) => {
   return { ...mapTexts(server, (text) => text.replaceAll(PLUGIN_ROOT, root)), cwd: below }
 }
 
+/**
+ * Plugins for Codex, with a marketplace that lists them.
+ *
+ * @setup Users run `codex plugin marketplace add <repository>`, then
+ *   `codex plugin add <id>@<marketplace>`.
+ * @limit Agents become skills, so their tool limits are only stated in the prompt.
+ * @limit A server that ships with the plugin starts in the plugin's folder, not in the project.
+ *   Give its tools absolute paths, and set `"cwd": "${CLAUDE_PLUGIN_ROOT}"` to accept this.
+ * @see https://developers.openai.com/codex/plugins/build
+ */
 export function codexPlugin(mcp: McpFormat): PluginFormat<'codex-plugin'> {
   return {
     id: 'codex-plugin',

@@ -1,5 +1,4 @@
 // OpenAI Codex: agents and MCP servers in TOML, and hooks in Claude Code's style.
-// https://developers.openai.com/codex
 import { EFFORTS, type Agent } from '../kinds/agent.ts'
 import {
   accessOf,
@@ -193,12 +192,32 @@ const hooks: HookFormat = {
   },
   resumes: hook.TURN_ENDS,
   limits: { 'post-session': 3 },
-  // Codex 0.177.3 skips an unreviewed hook without a message, even in a trusted project.
   approval: 'trust the project and approve them in /hooks',
 }
 
 const OVERRIDE = 'AGENTS.override.md'
 
+/**
+ * Codex is OpenAI's coding agent.
+ *
+ * @setup Codex loads a project's agents and MCP servers only in a trusted folder, and skips an
+ *   unapproved hook without a message.
+ * @note Commands become skills, which users call as `$name`. A `/name` in a prompt keeps its slash.
+ * @note A skill that only users may start gets `policy.allow_implicit_invocation: false` in its
+ *   `agents/openai.yaml`. If you have that file, the key is merged into it.
+ * @note Codex ignores `sandbox_mode` and `web_search` in an agent's file, so the launcher enforces
+ *   tool limits. The plan, goal and waiting tools always work.
+ * @note Codex reads files through its shell. An agent with `Read`, `Grep` or `Glob` but no `Bash`
+ *   may therefore run read-only commands such as `cat`, `rg` and `ls`.
+ * @limit No hook sees what is typed into a program that is still running.
+ * @limit Codex's command rules match prefixes only, and miss a command with a redirection. The
+ *   launcher then stops a denied command, but cannot ask.
+ * @limit No file permission profile is written. It would replace the user's own, and a path that
+ *   does not exist can stop Codex from starting.
+ * @limit Codex lists a `SKILL.md` inside another skill as a skill of its own. The build warns about
+ *   this.
+ * @see https://developers.openai.com/codex
+ */
 export const codex: Platform<'codex' | 'codex-plugin'> = {
   id: 'codex',
   title: 'Codex',

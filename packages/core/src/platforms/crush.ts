@@ -1,5 +1,4 @@
 // Crush: skills, AGENTS.md, and one settings file for MCP servers, tools and its only hook event.
-// https://github.com/charmbracelet/crush: docs/hooks/README.md and internal/config, of August 2026.
 import { dialectReader } from '../read/dialect.ts'
 import { COMMON } from '../read/fields.ts'
 import * as hook from '../render/hooks/format.ts'
@@ -157,6 +156,22 @@ const INSTRUCTION_FILES = [
   ...['.cursorrules', '.github/copilot-instructions.md'],
 ]
 
+/**
+ * Crush is Charm's coding agent for the terminal.
+ *
+ * @evidence The formats follow its `docs/hooks/README.md` and `internal/config` of August 2026.
+ * @setup Crush has Git ignore `.crush/`, except its skills. To commit what a build puts there, use
+ *   `git add --force`.
+ * @note Settings go into `crush.json`, which Crush has deprecated but still merges with a
+ *   `crushrc`.
+ * @note Agents become skills. So do commands, which Crush then offers in its palette.
+ * @note The denial of a whole tool goes into `options.disabled_tools`.
+ * @limit The launcher cannot tell which files `lsp_rename` changes.
+ * @limit Crush always loads `CLAUDE.md`, `GEMINI.md` and all of `.cursor/rules/`, whatever a rule's
+ *   globs.
+ * @sources A `crushrc` is not read.
+ * @see https://github.com/charmbracelet/crush
+ */
 export const crush: Platform<'crush'> = {
   id: 'crush',
   title: 'Crush',

@@ -60,6 +60,15 @@ const commands: CommandFormat = {
   syntax: {},
 }
 
+/**
+ * Plugins for Cursor, with a marketplace that lists them.
+ *
+ * @evidence Cursor was not run.
+ * @note The variables that MCP servers need are listed in the manifest's `variables`.
+ * @limit Cursor's schemas allow no further keys. A marketplace entry keeps only its name, source,
+ *   description and `minClientVersions`, and an author only a name and an email address.
+ * @limit A plugin in another repository is listed only if a URL alone names it.
+ */
 export function plugin(mcp: McpFormat): PluginFormat<'cursor-plugin'> {
   const format = (name: string) =>
     ALWAYS_SET.includes(name) ? envPrefix(name) : dollarBraces(name)

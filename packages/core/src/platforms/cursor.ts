@@ -1,11 +1,6 @@
-// Cursor: `.mdc` rules, which it also reads as sources, and hooks with JSON replies.
-// https://cursor.com/docs
-import { AGENT, EFFORTS, type Agent } from '../kinds/agent.ts'
+// Cursor: `.mdc` rules, and hooks with JSON replies.
+import { EFFORTS, type Agent } from '../kinds/agent.ts'
 import { commaSeparatedGlobs } from '../kinds/rule.ts'
-import { define, isMarkdown, peek } from '../read/definition.ts'
-import { dialectReader } from '../read/dialect.ts'
-import { COMMON, INVOCABLE, readFields, type Table } from '../read/fields.ts'
-import * as value from '../read/values.ts'
 import { accessOf, isReadOnly, reportUnenforced } from '../render/access.ts'
 import { modelFor } from '../render/format.ts'
 import {
@@ -24,10 +19,9 @@ import type { HookFormat } from '../types/hooks.ts'
 import type { Job } from '../types/job.ts'
 import type { McpFormat } from '../types/mcp.ts'
 import type { Platform } from '../types/platform.ts'
-import type { Reader } from '../types/source.ts'
 import type { ToolTable } from '../types/tools.ts'
-import { filled } from '../utils/data.ts'
 import { WRITING_TOOLS } from '../utils/tools.ts'
+import { cursorReaders } from './cursor-dialect.ts'
 import { cursorHookSource } from './cursor-hooks.ts'
 import { permissions } from './cursor-permissions.ts'
 import { plugin } from './cursor-plugin.ts'
@@ -172,53 +166,23 @@ function mdc(fields: Data, body: string): string {
   return `---\n${header.join('')}---\n\n${body}`
 }
 
-const dialect = 'cursor'
-
-const RULE = {
-  ...COMMON,
-  paths: { type: value.globList, key: 'globs', aliases: ['paths'] },
-  activation: { type: value.flag, key: 'alwaysApply' },
-} satisfies Table
-
-const ruleReader: Reader = {
-  kinds: ['rule'],
-  recognizes: (document, { platform }) =>
-    /\.mdc$/i.test(document.path) ||
-    (isMarkdown(document) && platform === dialect) ||
-    (isMarkdown(document) && ['globs', 'alwaysApply'].some((key) => peek(document, key) != null)),
-  read(document, placement) {
-    const fields = readFields(document, RULE)
-    const { activation: isAlways, ...values } = fields.values
-    const globs = filled(values.paths ?? [])
-    // Cursor ignores the globs of a rule that always applies, so they must not scope it elsewhere.
-    if (isAlways && globs) fields.rest.globs = globs.join(',')
-    const unscoped = values.description ? 'model' : 'manual'
-    return define(document, placement, fields, {
-      ...values,
-      kind: 'rule',
-      dialect,
-      paths: isAlways ? undefined : globs,
-      activation: isAlways ? 'always' : globs ? 'paths' : unscoped,
-    })
-  },
-}
-
-/** Cursor's agents are Claude's in form; only its own keys and its `fast` model tell them apart. */
-const agentReader: Reader = {
-  kinds: ['agent'],
-  recognizes: (document, { platform }) =>
-    isMarkdown(document) &&
-    (platform === dialect ||
-      (peek(document, 'tools') === undefined &&
-        (peek(document, 'is_background') !== undefined || peek(document, 'model') === 'fast'))),
-  read(document, placement) {
-    const fields = readFields(document, AGENT)
-    return define(document, placement, fields, { ...fields.values, kind: 'agent', dialect })
-  },
-}
-
-const commandReader = dialectReader({ dialect, kind: 'command', table: INVOCABLE })
-
+/**
+ * Files for the Cursor editor and its CLI.
+ *
+ * @limit An agent has no tool list, only a `readonly` switch. Other tool limits are stated in the
+ *   prompt, with a warning.
+ * @limit An agent's `effort` is not translated. To set it, give `overrides.cursor.model` an id that
+ *   ends in `[effort=high]` or the like.
+ * @limit A comma in a rule's glob, outside braces, is read as a separator. The build warns about
+ *   it.
+ * @limit Permission rules bind only the CLI. It is not confirmed whether a project's lists add to
+ *   those in `~/.cursor/cli-config.json` or replace them.
+ * @limit Cursor has no `ask` rules. With `--global`, one source project's allow holds even for a
+ *   command that another asks about.
+ * @limit A hook is not told which server an MCP tool belongs to, so a guard runs for the tool of
+ *   that name on every server.
+ * @see https://cursor.com/docs
+ */
 export const cursor: Platform<'cursor' | 'cursor-plugin'> = {
   id: 'cursor',
   title: 'Cursor',
@@ -289,6 +253,6 @@ export const cursor: Platform<'cursor' | 'cursor-plugin'> = {
   hooks,
   permissions,
   headless: { command: ['cursor-agent', '-p'] },
-  dialect: { readers: [ruleReader, agentReader, commandReader] },
+  dialect: { readers: cursorReaders },
   plugin: plugin(mcp),
 }

@@ -45,6 +45,16 @@ const throughStarter: McpFormat['finish'] = (translation, server) => {
   return { ...rest, command: 'node', args: ['-e', STARTER, id, command, ...args] }
 }
 
+/**
+ * Plugins for Factory Droid, with a marketplace that lists them.
+ *
+ * @setup Users run `droid plugin marketplace add <repository>`, then
+ *   `droid plugin install <id>@<name>`, where the name is that of the repository's folder.
+ * @limit Droid cannot fill in the plugin's folder for a server that ships with it. Such a server
+ *   starts through a Node.js script that finds the plugin in
+ *   `~/.factory/plugins/installed_plugins`, which is not a documented interface. The script was
+ *   tested with Droid 0.225.2.
+ */
 export function factoryPlugin(mcp: McpFormat, hooks: HookFormat): PluginFormat<'factory-plugin'> {
   return {
     id: 'factory-plugin',

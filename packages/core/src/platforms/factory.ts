@@ -1,4 +1,4 @@
-// Factory Droid: its agents are called droids, and its hooks are in Claude Code's style.
+// Factory Droid, whose hooks are in Claude Code's style.
 import { AGENT, EFFORTS, type Agent } from '../kinds/agent.ts'
 import { allowedTools, dialectReader, dollarPlaceholders, toolsCalled } from '../read/dialect.ts'
 import { INVOCABLE } from '../read/fields.ts'
@@ -197,6 +197,18 @@ const droidReader = dialectReader({
   },
 })
 
+/**
+ * Droid is Factory's coding agent. It calls agents droids.
+ *
+ * @note A denied command goes to `commandBlocklist`, and an ask to `commandDenylist`, which only
+ *   asks. Both match prefixes.
+ * @limit `effort` applies only to an agent that has a model of its own.
+ * @limit `droid exec` fires no `pre-command` event.
+ * @limit A user-level `hooks.json` switches off the `hooks` in your `settings.json`, so `--global`
+ *   stops with an error if you have any there.
+ * @sources Droid ignores `hooks` in `.factory/settings.json` once `.factory/hooks.json` exists.
+ *   Name the settings file in `include` to have its hooks carried over.
+ */
 export const factory: Platform<'factory' | 'factory-plugin'> = {
   id: 'factory',
   title: 'Factory Droid',

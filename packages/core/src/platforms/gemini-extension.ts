@@ -34,6 +34,19 @@ const declareSettings: McpFormat['finish'] = ({ job }, server, written) => {
   return server
 }
 
+/**
+ * Extensions for Gemini CLI, which has no marketplace.
+ *
+ * @setup Users run `gemini extensions install <folder>`. To be installed from a Git URL, an
+ *   extension must be the root of its repository.
+ * @note Each variable that a server needs becomes a setting that Gemini CLI asks for. It is
+ *   `sensitive` unless its name ends in a word such as `HOST` or `DIR`.
+ * @note A rule for some paths becomes a skill. So does a command that names the package's folder,
+ *   because only skills and agents get `${extensionPath}`.
+ * @note A package without a version gets `0.0.0`.
+ * @limit Gemini CLI puts a setting's value in place of `${NAME}` in the extension's skills, so
+ *   write a secret's name without braces there.
+ */
 export function extension(
   agents: AgentFormat,
   mcp: McpFormat,

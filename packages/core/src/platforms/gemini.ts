@@ -185,6 +185,24 @@ const hooks: HookFormat = {
   approval: 'trust the folder',
 }
 
+/**
+ * Gemini CLI is Google's coding agent for the terminal.
+ *
+ * @setup Trust the folder, so that its agents and settings load. Gemini CLI also asks you to accept
+ *   each new or changed agent.
+ * @note Gemini CLI does not read `AGENTS.md` by default. A build may set `context.fileName` in
+ *   `.gemini/settings.json`, which overrides a developer's own value, but it never changes one that
+ *   the project has set.
+ * @note A project's policy loads only from `policyPaths`, which replaces the user's folder, so the
+ *   build lists `~/.gemini/policies` there too.
+ * @note An `@word` in instructions that names no file would become an import error, so the build
+ *   puts it in backticks. Write `@./notes` to import a file without an extension.
+ * @limit `--policy` on the command line replaces all of `policyPaths`.
+ * @limit A deny has priority 999. An ask or allow has priority 0, so any rule in the user's own
+ *   policies wins over it, and neither applies in plan mode.
+ * @limit When an edit names a relative path that does not exist, Gemini CLI searches the project
+ *   for it. A write guard then runs whatever its filter, with every candidate in `files`.
+ */
 export const gemini: Platform<'gemini' | 'gemini-extension'> = {
   id: 'gemini',
   title: 'Gemini CLI',
@@ -230,7 +248,6 @@ export const gemini: Platform<'gemini' | 'gemini-extension'> = {
     isToml: true,
     serialize: (fields, prompt) => tomlWithPrompt(fields, 'prompt', prompt),
   },
-  // Gemini CLI 0.72.0 does not read AGENTS.md by default.
   instructions: {
     at: {
       project: { write: 'GEMINI.md' },

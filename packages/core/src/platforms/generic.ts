@@ -1,5 +1,4 @@
 // The open standards, AGENTS.md and Agent Skills, whose facts the other platforms build on.
-// https://agentskills.io/specification
 import { MCP_JSON } from '../render/mcp/format.ts'
 import type { Format, Limit } from '../types/format.ts'
 import type { InstructionFile } from '../types/instructions.ts'
@@ -33,6 +32,13 @@ export function firstFound(names: string[], traits: Partial<InstructionFile>): I
   }))
 }
 
+/**
+ * Files for any client that reads `AGENTS.md` and Agent Skills. Agents and commands become skills.
+ *
+ * @note A skill gets only the standard's keys, because the reference validator and Anthropic's
+ *   uploads reject others.
+ * @see https://agentskills.io/specification
+ */
 export const generic: Platform<'generic' | 'agent-plugin' | 'well-known' | 'skill-zip'> = {
   id: 'generic',
   title: 'The open standard',
@@ -46,7 +52,6 @@ export const generic: Platform<'generic' | 'agent-plugin' | 'well-known' | 'skil
       plugin: { write: 'skills' },
     },
     keys: { ...SKILL_KEYS, 'allowed-tools': 'text' },
-    // The reference validator and Anthropic's uploads reject any other key.
     strict: true,
     descriptionLimit: descriptionLimit('rejects'),
     syntax: {},

@@ -1,5 +1,4 @@
-// goose: skills, AGENTS.md and agents. It takes a project's hooks and MCP servers only from a plugin.
-// https://github.com/aaif-goose/goose/tree/main/documentation/docs/guides/context-engineering
+// goose: skills, AGENTS.md and agents, and a plugin for hooks and MCP servers.
 import { AGENT } from '../kinds/agent.ts'
 import { dialectReader } from '../read/dialect.ts'
 import { stateAccess } from '../render/access.ts'
@@ -102,6 +101,20 @@ const hooks: HookFormat = {
   resumes: ['post-prompt'],
 }
 
+/**
+ * goose is an open-source agent. It takes a project's hooks and MCP servers only from a plugin,
+ * which the build writes.
+ *
+ * @setup Start goose in the project's root, so that it loads the plugin.
+ * @setup Add remote MCP servers with `goose configure`. A plugin can hold only local ones.
+ * @note If the launcher cannot start, goose blocks the call.
+ * @note goose reads files through its shell, so a denied `Read(path)` is checked on shell commands.
+ * @limit Agents have no tool list. A limit is stated in the prompt, with a warning.
+ * @limit A hook cannot add to the model's context.
+ * @limit It is not confirmed that a subagent's tool calls reach hooks.
+ * @sources Recipes and other plugins are not read.
+ * @see https://github.com/aaif-goose/goose/tree/main/documentation/docs/guides/context-engineering
+ */
 export const goose: Platform<'goose'> = {
   id: 'goose',
   title: 'goose',

@@ -1,5 +1,4 @@
-// JetBrains Junie. Agents and commands are for its CLI; the plugin for the editors reads the rest too.
-// https://junie.jetbrains.com/docs
+// JetBrains Junie's agents, skills, commands, guidelines and MCP servers.
 import { AGENT, type Agent } from '../kinds/agent.ts'
 import { allowedTools, dialectReader, toolsCalled } from '../read/dialect.ts'
 import { INVOCABLE } from '../read/fields.ts'
@@ -124,6 +123,23 @@ const commandReader = dialectReader({
   },
 })
 
+/**
+ * Junie is JetBrains' coding agent. Agents and commands need its CLI; the editor plugin reads the
+ * rest too.
+ *
+ * @note Junie loads the first of `.junie/AGENTS.md`, `AGENTS.md` and `.junie/guidelines.md`. If you
+ *   have one of the two in `.junie/`, rules go there.
+ * @note Junie requires a value for every `$word` in a command, so a command with one besides its
+ *   arguments becomes a skill.
+ * @limit When another target needs `AGENTS.md`, that file hides `guidelines.md`. Add `.junie` to
+ *   `include` to keep its text.
+ * @limit Junie ignores a project's hooks. None are written, also with `--global`.
+ * @limit It is not confirmed that an agent with a tool list and no `mcpServers` keeps the session's
+ *   servers.
+ * @limit A remote MCP server that needs a variable is left out.
+ * @limit Only the editor plugin documents `.aiignore`, and it asks instead of refusing.
+ * @see https://junie.jetbrains.com/docs
+ */
 export const junie: Platform<'junie'> = {
   id: 'junie',
   title: 'Junie',

@@ -31,7 +31,21 @@ function installerProblems({ name, description, files }: PackedSkill): string[] 
   ].filter((problem) => typeof problem === 'string')
 }
 
-// https://github.com/cloudflare/agent-skills-discovery-rfc, version 0.2.0
+/**
+ * Skills for a web site, in the layout of the Agent Skills discovery RFC 0.2.0.
+ *
+ * @evidence The `skills` installer 1.7.4 installs from the output.
+ * @setup Copy the output's `.well-known` folder into your site's public folder. The index has a
+ *   SHA-256 digest of each file, so the site must serve the files unchanged.
+ * @setup Users run `npx skills add` with your site's address.
+ * @note `.well-known/agent-skills/` holds `index.json`, and for each skill either `<name>/SKILL.md`
+ *   or, if it has more files, `<name>.zip`.
+ * @note Agents, commands and rules become skills.
+ * @limit MCP servers and hooks are reported and left out.
+ * @limit The installer silently skips a skill with more than 1,000 files or 50 MiB, or with a
+ *   backslash in a file name. The build warns about these.
+ * @see https://github.com/cloudflare/agent-skills-discovery-rfc
+ */
 export const wellKnown: ArchiveFormat<'well-known'> = {
   id: 'well-known',
   title: 'A skills index',
@@ -54,7 +68,16 @@ export const wellKnown: ArchiveFormat<'well-known'> = {
   },
 }
 
-// https://github.com/anthropics/skills/tree/main/skills/skill-creator/scripts
+/**
+ * One ZIP file for each skill, to upload to a service such as Claude's apps.
+ *
+ * @evidence No archive was uploaded.
+ * @note `<name>.zip` has the folder `<name>/` at its root. Agents, commands and rules become
+ *   skills.
+ * @limit MCP servers and hooks are reported and left out.
+ * @limit Anthropic's validator rejects `<` and `>` in a description. The build warns about them.
+ * @see https://github.com/anthropics/skills/tree/main/skills/skill-creator/scripts
+ */
 export const skillZip: ArchiveFormat<'skill-zip'> = {
   id: 'skill-zip',
   title: 'A skill archive',

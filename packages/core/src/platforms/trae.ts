@@ -1,5 +1,4 @@
 // Trae's editor: Cursor's rules, and agents and hooks in Claude Code's style.
-// https://docs.trae.ai/ide/rules, /subagents, /add-mcp-servers and /hook-configuration-reference
 import { AGENT, type Agent } from '../kinds/agent.ts'
 import { dialectReader } from '../read/dialect.ts'
 import { COMMON, INVOCABLE } from '../read/fields.ts'
@@ -124,6 +123,24 @@ const agentReader = dialectReader({
   },
 })
 
+/**
+ * Files for the Trae editor, not for Trae's CLI.
+ *
+ * @evidence The formats follow reprints and summaries of its docs.
+ * @setup In Trae's settings, each user turns on Beta > Subagents for agents, and the project's MCP
+ *   servers.
+ * @setup Leave the switches for `AGENTS.md`, `CLAUDE.md`, `.agents/skills` and Claude Code's hooks
+ *   off. The build puts everything under `.trae/`, so Trae would get a rule or hook twice.
+ * @limit Trae expands only `${workspaceFolder}` in MCP settings. A local server with other
+ *   variables starts through `sh`, and a remote one is left out.
+ * @limit `--global` writes to `~/.trae`, but the Chinese edition reads `~/.trae-cn`.
+ * @limit It is not confirmed that tool inputs have Claude Code's keys, or that servers inherit
+ *   Trae's environment.
+ * @see https://docs.trae.ai/ide/rules
+ * @see https://docs.trae.ai/ide/subagents
+ * @see https://docs.trae.ai/ide/add-mcp-servers
+ * @see https://docs.trae.ai/ide/hook-configuration-reference
+ */
 export const trae: Platform<'trae'> = {
   id: 'trae',
   title: 'Trae',

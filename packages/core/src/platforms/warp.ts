@@ -1,4 +1,4 @@
-// Warp: skills, AGENTS.md and MCP servers. It has no agent files, commands or hooks.
+// Warp: skills, AGENTS.md and MCP servers.
 import { dollarBraces, plainEntry, SERVER_KEYS } from '../render/mcp/format.ts'
 import type { Platform } from '../types/platform.ts'
 import { descriptionLimit, SHARED_SKILLS, SKILL_KEYS } from './generic.ts'
@@ -6,6 +6,12 @@ import { descriptionLimit, SHARED_SKILLS, SKILL_KEYS } from './generic.ts'
 /** Warp also loads the skills in these clients' folders. */
 const OTHER_HOMES = ['claude', 'codex', 'cursor', 'gemini', 'factory', 'github', 'opencode']
 
+/**
+ * Files for the agent in the Warp terminal. It has no agent files, commands or hooks, so agents and
+ * commands become skills.
+ *
+ * @note Rules go to `AGENTS.md`. No `WARP.md` is written, because it would hide your `AGENTS.md`.
+ */
 export const warp: Platform<'warp'> = {
   id: 'warp',
   title: 'Warp',
@@ -29,7 +35,6 @@ export const warp: Platform<'warp'> = {
       live: /\$\d(?!\w|[.,]\d)|\$ARGUMENTS/,
     },
   },
-  // Not WARP.md, which would hide the user's AGENTS.md.
   instructions: { at: { project: { write: 'AGENTS.md' } } },
   instructionFiles: {
     files: [{ name: 'WARP.md' }, { name: 'AGENTS.md', hiddenBy: ['WARP.md'] }],

@@ -84,6 +84,20 @@ export const ruleFormat: Omit<RuleFormat, 'at'> = {
   }),
 }
 
+/**
+ * This target writes the files of Cascade, Windsurf's former agent. New projects should use
+ * [`devin`](devin.md).
+ *
+ * @note To move, replace `windsurf` with `devin` in `targets`. Any `platforms`, `overrides`,
+ *   `models` and directives that name `windsurf` hold for `devin` too. In the first three, an entry
+ *   for `devin` wins.
+ * @note With both targets installed, each rule is written once, and Devin also sees each agent as a
+ *   skill.
+ * @limit `.windsurf/hooks.json` is not among Devin's documented hook files, so do not rely on a
+ *   guard there.
+ * @limit A comma in a rule's glob, outside braces, is read as a separator. The build warns about
+ *   it.
+ */
 export const windsurf: Platform<'windsurf'> = {
   id: 'windsurf',
   title: 'Windsurf',

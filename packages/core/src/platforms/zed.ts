@@ -1,5 +1,4 @@
-// Zed's agent: skills, one instruction file and MCP servers. It has no agent files, commands or hooks.
-// https://zed.dev/docs/ai/instructions and https://zed.dev/docs/ai/skills
+// Zed's agent: skills, one instruction file and MCP servers.
 import { NO_REFERENCES, inSeconds, plainEntry, SERVER_KEYS } from '../render/mcp/format.ts'
 import { stepsInProject } from '../render/permissions/patterns.ts'
 import type { McpFormat } from '../types/mcp.ts'
@@ -40,6 +39,21 @@ function privateFile(listed: ListedRule): NativeRule | undefined {
   return { entries: [{ at: ['private_files'], value, mode: 'item' }], isWider: value.includes('*') }
 }
 
+/**
+ * Files for the Zed editor's own agent. It has no agent files, commands or hooks, so agents and
+ * commands become skills. An external agent that runs in Zed needs its own target.
+ *
+ * @setup Trust the worktree, so that skills and project settings load.
+ * @limit Zed loads only the first instruction file that it finds in the root. Text for Zed goes
+ *   into your `.rules` if you have one, and the build warns when another file hides it.
+ * @limit The names and descriptions of all skills share 50 KB.
+ * @limit A denied `Read(path)` goes into `private_files`, which Zed's file tools refuse. Its
+ *   terminal does not.
+ * @limit A remote MCP server that needs a variable is left out.
+ * @limit On Windows, Zed does not read `~/.config/zed`, where `--global` writes.
+ * @see https://zed.dev/docs/ai/instructions
+ * @see https://zed.dev/docs/ai/skills
+ */
 export const zed: Platform<'zed'> = {
   id: 'zed',
   title: 'Zed',

@@ -31,6 +31,7 @@ interface CloudService<Id extends string = string> {
   dialect?: Dialect
   title: string
   notice?: string
+  promptLimit?: Limit
   verified: Platform['verified']
   /** Writes one agent's files into the folder `name`. */
   emitAgent: (job: Job<CloudAgent>, name: string) => void
@@ -87,6 +88,7 @@ export function cloudPlatform<Id extends string>(service: CloudService<Id>): Pla
     ...{ id, title, verified, dialect, home: '' },
     ...{ mcp: false, hooks: false, permissions: false, headless: false },
     notice: service.notice,
+    promptLimit: service.promptLimit,
     skills: { at: {}, keys: {}, syntax: {} },
     cloud: (job, name) => adapt(service, job, name),
   }

@@ -106,11 +106,20 @@ interface PlatformBase {
   asciiNames?: Kind[]
   /** It takes the letters of any script in a name, but no combining marks, which Hindi needs. */
   refusesMarks?: boolean
+  /** For a cloud service: the longest prompt that it takes. */
+  promptLimit?: Limit
   /** For a cloud service: renders every definition, in place of the kinds' own rendering. */
   cloud?: (job: Job<Definition>, name: string) => void
 }
 
-/** `mcp`, `hooks`, `permissions` and `headless` must be stated, so that forgetting one is a type error. */
+/**
+ * `mcp`, `hooks`, `permissions` and `headless` must be stated, so that forgetting one is a type error.
+ *
+ * The doc comment on an exported platform, plugin format or archive format goes to that target's
+ * page in the manual. After a summary, each tag holds one fact that the data does not show:
+ * `@evidence` (what was checked), `@setup` (what users must do), `@note` (behavior), `@limit`,
+ * `@sources` (its files as sources), `@overrides` (for a cloud service) or `@see` (a URL).
+ */
 export interface Platform<Id extends string = string> extends PlatformBase {
   id: Id
   skills: SkillFormat

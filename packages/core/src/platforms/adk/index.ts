@@ -138,6 +138,38 @@ function emitTeam(job: Job<Team>, name: string) {
   emitAgent({ ...job, definition: { ...job.definition, body } }, name, more)
 }
 
+/**
+ * One Node.js project with all agents and teams, for Google's Agent Development Kit (ADK).
+ *
+ * @evidence The project runs unchanged on `@google/adk` 2.0.0 against a mock model. It was not run
+ *   against Gemini, or deployed.
+ * @setup Copy the output to where it will run, and export `GOOGLE_API_KEY`. Then run `npm install`
+ *   and `node run.mjs <name> "Your request"`.
+ * @setup For a `Runner` of your own, import `rootAgent` from `agents/<name>/agent.mjs`.
+ * @note Each agent's folder has its settings in `agent.json` and its prompt in `instruction.md`,
+ *   where `{name}` stays text. A name that ADK rejects is changed in `agent.json` only.
+ * @note A `gemini-*` model is kept, and the option `models.adk` maps the others. An agent without a
+ *   model uses the variable `ADK_MODEL`, or else `gemini-2.5-flash`.
+ * @note An agent gets the project's MCP servers, its `openapi` tools, `load_skill` for `Skill`, and
+ *   `read_file` for `Read`, which reads its own and its skills' text files. A tool outside its
+ *   limits is not offered to the model.
+ * @note Variables in a server or an endpoint are filled in at run time, and that of `auth.env_var`
+ *   is sent in the `Authorization` header. A server or API that is unreachable or lacks a variable
+ *   is named on stderr, and the agent runs without it.
+ * @note A team becomes a `SequentialAgent`. With `parallel` dispatch, its members run in a
+ *   `ParallelAgent` and a last step merges their results; `consensus` adds one round of revision.
+ *   ADK 2.0.0 marks both classes as deprecated.
+ * @limit An agent has no shell, editor or web tool, and cannot start another agent outside a team.
+ *   A skill's scripts can be read, but not run.
+ * @limit Your own program must answer the calls of a `function` tool. `run.mjs` cannot.
+ * @limit SSE servers, servers' OAuth settings and timeouts, triggers, and knowledge outside the
+ *   project are reported and left out.
+ * @limit A handoff's gate is only stated in the members' prompts.
+ * @limit A skill's tools and tool limits apply when it runs by itself, but not in an agent that
+ *   loads it.
+ * @overrides `overrides.adk` takes `description`, `model`, `maxTurns` and `generateContentConfig`.
+ *   A team's `model` and `generateContentConfig` are the defaults for its members.
+ */
 export const adk: Platform<'adk'> = cloudPlatform({
   id: 'adk',
   title: 'Google ADK',

@@ -186,6 +186,54 @@ function emitAgent(job: HarnessJob, folder: string) {
   addTemplate(job, folder, template, guideFor(folder, harness))
 }
 
+/**
+ * A CloudFormation template for each agent, with one Amazon Bedrock AgentCore harness.
+ *
+ * @evidence `@aws/cloudformation-validate` checks every resource, and cfn-lint all but the harness
+ *   and the gateway's connectors. Nothing was deployed, so it is not shown that the role suffices
+ *   or that `AllowedTools` holds.
+ * @setup Follow the `DEPLOY.md` beside each `template.yaml`. The model is the parameter
+ *   `FoundationModel`, whose default comes from the option `models.agentcore`.
+ * @setup Store each key or OAuth client in AgentCore Identity, and pass its provider's name as a
+ *   parameter: `ApiTokenProvider` for `${API_TOKEN}` in a header, or `OrdersProvider` for the
+ *   `auth` of a tool `orders`. OAuth uses the client credentials grant. A secret that is written
+ *   out in a header is left out, and needs a provider for the whole header.
+ * @setup Schedules are off until you pass `ScheduleState=ENABLED` or set the option `automations`.
+ *   Their Lambda function needs a runtime whose `boto3` has `invoke_harness`.
+ * @note `Bash` becomes `shell`, `Read` and `Write` become `file_operations`, and `WebFetch` becomes
+ *   the managed browser. `WebSearch` and `openapi` tools go through the stack's gateway. A
+ *   `function` tool's calls are returned to your application.
+ * @note `AllowedTools` is always written, because a harness without it has every tool. An agent
+ *   without a tool list gets `shell`, `file_operations`, and the HTTP MCP servers of its own
+ *   package and of no package. One from the IR or another cloud service gets the first two only if
+ *   it needs them.
+ * @note Skills are fetched from the stack's bucket. Other files and local knowledge form one more
+ *   skill, `agent-files`, but text with `load_mode: always` joins the prompt.
+ * @note Vector stores, databases and `s3://` knowledge become a search tool on a managed Bedrock
+ *   knowledge base of yours.
+ * @note Topic restrictions become a guardrail of up to 30 topics. Cron triggers become EventBridge
+ *   schedules that log the answer.
+ * @note The stack's memory keeps a session's messages for 30 days, and extracts nothing for other
+ *   sessions.
+ * @note The role may call the model, pull AWS's image, write logs, traces and metrics, and use that
+ *   memory. Each tool, credential, guardrail and bucket adds its own actions.
+ * @limit A caller of `InvokeHarness` can replace the prompt, tools and skills for that call.
+ * @limit `file_operations` also creates and edits files, so a read-only agent does not get it. The
+ *   browser can also click and submit. Not every region has web search.
+ * @limit A pattern such as `Bash(git *)`, or the denial of one tool of an allowed server, is only
+ *   stated in the prompt, with a warning.
+ * @limit Local and SSE servers, servers with `oauth` settings, teams, other triggers and delivery
+ *   channels are reported and left out.
+ * @limit A variable in a server's URL becomes a parameter. Whoever may read the harness can see
+ *   that URL.
+ * @limit A template may have at most 1 MB. A literal `{{resolve:` is written as `{{ resolve:`.
+ * @sources A harness template is not read as a source.
+ * @overrides `overrides.agentcore` takes the harness's properties, with `BedrockModelConfig` in
+ *   place of `Model`, and entries for `Parameters`, `Conditions`, `Resources` and `Outputs`.
+ *   `Tools` and `Skills` are added to the generated ones, and `AllowedTools` replaces them.
+ * @overrides Overrides are not escaped, and add nothing to the role. If one needs access, as a VPC
+ *   does, add an `AWS::IAM::Policy` for `HarnessRole` under `Resources`.
+ */
 export const agentcore: Platform<'agentcore'> = cloudPlatform({
   id: 'agentcore',
   title: 'Bedrock AgentCore',

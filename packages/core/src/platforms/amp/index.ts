@@ -1,5 +1,4 @@
-// Amp: skills, AGENTS.md, MCP servers, and hooks through a plugin. It has no agent files or commands.
-// As the code and the plugin API in @ampcode/cli 0.0.1790142911 have it.
+// Amp: skills, AGENTS.md, MCP servers, and hooks through a plugin.
 import { addAdapter, claudeStylePayload, toolEvents } from '../../render/hooks/format.ts'
 import { dollarBraces, plainEntry, SERVER_KEYS } from '../../render/mcp/format.ts'
 import type { HookFormat } from '../../types/hooks.ts'
@@ -58,6 +57,17 @@ const hooks: HookFormat = {
   sessionSources: ['startup'],
 }
 
+/**
+ * Amp is a coding agent without agent files or commands, so those become skills.
+ *
+ * @evidence The formats follow the code and plugin API of `@ampcode/cli` 0.0.1790142911.
+ * @setup Run `amp mcp approve <name>` for each of the project's MCP servers.
+ * @note A generated plugin runs the hooks, and enforces permission rules and servers' tool filters.
+ *   Your own `amp.permissions` stay as they are.
+ * @limit Amp cannot hide a skill from the model.
+ * @limit In each folder, it loads only the first of `AGENTS.md`, `AGENT.md` and `CLAUDE.md`.
+ * @limit It is not confirmed that a subagent's tool calls reach the plugin.
+ */
 export const amp: Platform<'amp'> = {
   id: 'amp',
   title: 'Amp',

@@ -1,5 +1,4 @@
-// Google Antigravity: its editor and its CLI, `agy`. Their files lie in `.agents/`, which is no one client's.
-// https://antigravity.google/docs
+// Google Antigravity. Its files lie in `.agents/`, which is no one client's.
 import { peek } from '../../read/definition.ts'
 import { dialectReader } from '../../read/dialect.ts'
 import { INVOCABLE } from '../../read/fields.ts'
@@ -80,6 +79,25 @@ const mcp: McpFormat = {
   },
 }
 
+/**
+ * Files for Google's Antigravity editor and its CLI, `agy`. They lie in `.agents/`, which other
+ * clients read too.
+ *
+ * @note An agent always gets a tool list, because the default is empty. MCP servers are granted all
+ *   together or not at all.
+ * @note Antigravity ignores a rule without `trigger`. If such a source lies in `.agents/rules/`,
+ *   its translation goes to `.agent/rules/`.
+ * @note `--global` writes rules to `~/.gemini/GEMINI.md`, which Gemini CLI reads too.
+ * @limit An agent whose source lies in `.agents/agents/` cannot be translated for Antigravity. Move
+ *   it to `agents/`.
+ * @limit A hook cannot add context. A call that passes gets no output, which users report as
+ *   neutral; the docs name no neutral answer.
+ * @limit On Windows, `agy` 1.1.8 [breaks quoted
+ *   commands](https://github.com/google-antigravity/antigravity-cli/issues/222), such as the
+ *   launcher's.
+ * @limit A remote MCP server that needs a variable is left out.
+ * @see https://antigravity.google/docs
+ */
 export const antigravity: Platform<'antigravity'> = {
   id: 'antigravity',
   title: 'Antigravity',

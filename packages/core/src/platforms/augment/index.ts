@@ -1,4 +1,4 @@
-// Augment, as its CLI reads a project: the code of @augmentcode/auggie 0.36.0.
+// Augment, as its CLI reads a project.
 import { dialectReader } from '../../read/dialect.ts'
 import { COMMON, INVOCABLE } from '../../read/fields.ts'
 import * as value from '../../read/values.ts'
@@ -137,6 +137,21 @@ const ruleReader = dialectReader({
 const SKILLS = { write: '.augment/skills', alsoReads: [SHARED_SKILLS, '.claude/skills'] }
 const COMMANDS = { write: '.augment/commands', alsoReads: ['.claude/commands'] }
 
+/**
+ * Files for Augment's CLI, Auggie.
+ *
+ * @evidence The formats follow the code of `@augmentcode/auggie` 0.36.0. The editor extensions and
+ *   Windows were not checked.
+ * @note Auggie reads `.claude/agents` without translating tool names, so an agent there with a tool
+ *   list gets a copy in `.augment/agents`, which wins.
+ * @note Rules have no globs, so a rule for some paths becomes a pointer in `AGENTS.md`.
+ * @note Auggie gives a server's command to a shell, so a server with special characters in its
+ *   arguments is written as one quoted line.
+ * @note Your own `toolPermissions` stay as they are.
+ * @limit An agent's tool list can name an MCP tool, but not a whole server.
+ * @limit In a command, `{word}` and `{{text}}` also stand for the arguments. The build warns about
+ *   such text.
+ */
 export const augment: Platform<'augment'> = {
   id: 'augment',
   title: 'Augment',

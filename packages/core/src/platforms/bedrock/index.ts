@@ -18,6 +18,8 @@ import { bedrockReader } from './dialect.ts'
 import { addKnowledgeFiles, linkKnowledge } from './knowledge.ts'
 import { addAgentTemplate, agentTemplate, CLOSED, INVOKER } from './template.ts'
 
+const PROMPT_LIMIT = { max: 4000, past: 'rejects' } as const
+
 /** The agent's properties, then the template's sections, and `Template` for a whole one. */
 const FORMAT: Format = {
   strict: true,
@@ -63,7 +65,7 @@ function instruction(job: Job<CloudAgent>, topic_restrictions: string[]) {
   markCarried(job, 'integrations', 'knowledge', 'triggers')
   const constraints = { ...job.definition.constraints, topic_restrictions }
   const remaining = { ...job, definition: { ...job.definition, constraints } }
-  const { text, overflow } = instructionFor(remaining, { max: 4000, past: 'rejects' })
+  const { text, overflow } = instructionFor(remaining, PROMPT_LIMIT)
   if (Array.from(text).length >= MIN_INSTRUCTION) return { text, overflow }
   const message = `AWS Bedrock needs an instruction of ${MIN_INSTRUCTION} characters, so a neutral sentence is added.`
   degrade(job, ['body', 0], 'instruction too short', message)
@@ -122,12 +124,40 @@ function emitTeam(job: Job<Team>, name: string) {
   emitAgent(supervisor, name, (stack) => collaborators(job, stack, membersOf(job)))
 }
 
+/**
+ * A CloudFormation template for each agent or team, for Amazon Bedrock Agents (now Agents Classic).
+ *
+ * @evidence The templates are checked with cfn-lint. Nothing was deployed.
+ * @setup Follow the `DEPLOY.md` beside each `template.yaml`. The model is the parameter
+ *   `FoundationModel`, whose default comes from the option `models.bedrock`.
+ * @setup A team becomes a supervisor. Deploy its members first, and pass their `AliasArn`.
+ * @setup Schedules are off until you pass `ScheduleState=ENABLED` or set the option `automations`.
+ * @note The prompt becomes `Instruction`, and is padded to 40 characters if it is shorter.
+ * @note Each `function` or `openapi` tool becomes an action group. It is run by a Lambda function
+ *   that you name, or else returned to your application.
+ * @note Topic restrictions become a guardrail of up to 30 topics.
+ * @note Files and `s3://` knowledge become one knowledge base on S3 Vectors, which is searched
+ *   rather than always loaded. A vector store or database becomes a parameter for the id of your
+ *   own knowledge base.
+ * @note Cron triggers become EventBridge schedules and a Lambda function that logs the answer.
+ * @limit Shell and MCP tools, URL knowledge, other triggers and delivery channels are reported and
+ *   left out.
+ * @sources A template or the API's JSON is recognized by its content, in `agents/` or any included
+ *   path. A `knowledge/` folder beside it is read too, and beside the API's JSON also
+ *   `openapi.json` and `guardrail-config.json`. A deployment's ids, status and dates are not kept.
+ * @sources A template is kept whole as `overrides.bedrock.Template`, and written back with the
+ *   current prompt and description. Remove that override for other changes to take effect on
+ *   Bedrock. Other targets get one agent for each template.
+ * @overrides `overrides.bedrock` takes the properties of `AWS::Bedrock::Agent`, and entries for
+ *   `Parameters`, `Conditions`, `Resources` and `Outputs`.
+ */
 export const bedrock: Platform<'bedrock'> = cloudPlatform({
   id: 'bedrock',
   dialect: { readers: [bedrockReader] },
   title: 'AWS Bedrock',
   notice: CLOSED,
   verified: 'schema',
+  promptLimit: PROMPT_LIMIT,
   emitAgent,
   emitTeam,
 })

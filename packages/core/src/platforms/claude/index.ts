@@ -96,9 +96,27 @@ const INVOKED = {
   reservedNames: RESERVED_COMMANDS,
 }
 
-/** A CLAUDE.md would hide every AGENTS.md below it, and Copilot would follow its imports too. */
 const IMPORTS = '.claude/rules/agentmill.imports.md'
 
+/**
+ * Claude Code is Anthropic's coding agent. Sources use its tool names and placeholders by default,
+ * so most of them reach it unchanged.
+ *
+ * @note Instructions are imported from `.claude/rules/agentmill.imports.md`, because a new
+ *   `CLAUDE.md` would hide every `AGENTS.md` below it, and Copilot would follow its imports too.
+ * @note An agent that may not delegate also loses `Workflow` and `CronCreate`. A read-only agent
+ *   loses `EnterWorktree`.
+ * @note `permissionMode: manual` is written as `default`, its older name.
+ * @limit When Claude Code is started in a subfolder, it does not apply the root's settings,
+ *   including its permission rules.
+ * @limit An agent with `SendMessage` can still ask another agent to act. Tool patterns do not
+ *   follow an agent into a skill with `context: fork`.
+ * @limit Claude Code runs `` !`command` `` in a skill or command even inside an example. Put a
+ *   space after the `!` to prevent that.
+ * @limit It strips an HTML comment that starts a line of a rule.
+ * @limit User settings cannot name the current project's root. With `--global`, a hook therefore
+ *   enforces a deny or ask for `/x`, and an allow for it is left out. Write `./x` instead.
+ */
 export const claude: Platform<'claude' | 'claude-plugin'> = {
   id: 'claude',
   title: 'Claude Code',
@@ -126,7 +144,6 @@ export const claude: Platform<'claude' | 'claude-plugin'> = {
     keys: COMMAND_KEYS,
     ...INVOKED,
   },
-  // A plugin has no rules: its CLAUDE.md is never loaded.
   rules: {
     at: { project: { write: '.claude/rules' }, user: { write: '.claude/rules' } },
     keys: { paths: 'names' },

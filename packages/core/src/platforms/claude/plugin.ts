@@ -1,5 +1,4 @@
 // Claude Code's plugins and marketplaces, whose shapes most other clients follow.
-// https://code.claude.com/docs/en/plugins-reference
 import { PLUGIN_ROOT_VARIABLE, PROJECT_DIR_VARIABLE } from '../../read/script-imports.ts'
 import { claudeStyleSource, MANIFEST_KEYS, withOwner } from '../../render/plugins/format.ts'
 import type { PluginFormat } from '../../types/plugin.ts'
@@ -7,6 +6,16 @@ import { PLUGIN_MANIFEST } from '../../utils/paths.ts'
 
 const ROOT = `\${${PLUGIN_ROOT_VARIABLE}}`
 
+/**
+ * Plugins for Claude Code, with a marketplace that lists them.
+ *
+ * @setup Users run `claude plugin marketplace add <repository>`, then
+ *   `claude plugin install <id>@<marketplace>`.
+ * @limit Rules become skills, because Claude Code does not load a plugin's `CLAUDE.md`.
+ * @limit Claude Code ignores `permissionMode`, `mcpServers` and `hooks` in a plugin's agents.
+ * @limit A hook's `priority` orders the hooks of one plugin only.
+ * @see https://code.claude.com/docs/en/plugins-reference
+ */
 export const plugin: PluginFormat<'claude-plugin'> = {
   id: 'claude-plugin',
   title: 'A Claude Code plugin',

@@ -1,4 +1,4 @@
-// Cline, as its CLI 3.0.76 and @cline/core 0.2.2 read a project. Only the CLI was run.
+// Cline, as @cline/core 0.2.2 reads a project.
 import { take } from '../../render/job.ts'
 import { inSeconds, NO_REFERENCES, plainEntry, SERVER_KEYS } from '../../render/mcp/format.ts'
 import type { RuleFormat } from '../../types/format.ts'
@@ -46,6 +46,21 @@ const rules: RuleFormat = {
   },
 }
 
+/**
+ * Cline is an open-source coding agent, with a CLI and an editor extension.
+ *
+ * @evidence Only the CLI was run.
+ * @setup Add `--act` to `cline "prompt"`, or it offers no agents.
+ * @note Generated hooks are named `.cline/hooks/<Event>.mjs`, and run beside yours. A file of yours
+ *   with that name is an error, and is never overwritten.
+ * @note Schedules and `agentmill team run` pass `--auto-approve false`, so a tool that needs
+ *   approval is refused.
+ * @limit A hook that blocks a tool call ends the turn, and the CLI does not show its reason.
+ * @limit Agents get no MCP tools.
+ * @limit The CLI loads every rule, so a rule's `paths` are also stated in its text.
+ * @limit The model can start every skill.
+ * @sources Its hook files are not read.
+ */
 export const cline: Platform<'cline'> = {
   id: 'cline',
   title: 'Cline',

@@ -1,4 +1,4 @@
-// GitHub Copilot: one set of files for the CLI, VS Code and the cloud agent.
+// GitHub Copilot's skills, prompt files, instructions and MCP servers.
 import { commaSeparatedGlobs } from '../../kinds/rule.ts'
 import { take } from '../../render/job.ts'
 import { oneLine } from '../../render/markdown.ts'
@@ -40,6 +40,28 @@ const mcp: McpFormat = {
   },
 }
 
+/**
+ * One set of files serves Copilot CLI, Copilot in VS Code and the Copilot cloud agent.
+ *
+ * @evidence Only the CLI was run.
+ * @setup Trust the folder, so that the project's MCP servers start.
+ * @note The CLI and the cloud agent never read prompt files, whereas skills work in all three
+ *   clients.
+ * @limit Hooks learn an agent's name only in a subagent's calls, so patterns in `tools` are not
+ *   enforced when a user selects the agent. To prevent that, set `user-invocable: false` in its
+ *   `copilot` overrides.
+ * @limit Copilot CLI runs the hooks in `.claude/settings.json` itself, but ignores
+ *   `"decision": "block"` before a tool call and sends `path` instead of `file_path`. The build
+ *   warns when a script appears to depend on either.
+ * @limit Copilot reads Claude Code's agents and commands, so it sees passages that `agentmill:only`
+ *   keeps for Claude Code.
+ * @limit A `CLAUDE.md` of your own that imports `AGENTS.md` makes Copilot load that text twice. A
+ *   symbolic link avoids this.
+ * @limit VS Code may name an MCP tool after the name that its server announces. A guard on the
+ *   configured name then misses it.
+ * @sources Copilot CLI does not read `.vscode/mcp.json`, and ignores `.github/mcp.json` once
+ *   `.mcp.json` exists. Name those files in `include` to have their servers carried over.
+ */
 export const copilot: Platform<'copilot' | 'copilot-plugin'> = {
   id: 'copilot',
   title: 'GitHub Copilot',
@@ -96,7 +118,6 @@ export const copilot: Platform<'copilot' | 'copilot-plugin'> = {
       tools: 'names',
     },
     syntax: { inputs: true },
-    // The CLI and the cloud agent never read prompt files; skills work in all three.
     ownDialectOnly: true,
   },
   rules: {

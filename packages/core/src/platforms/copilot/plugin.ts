@@ -1,4 +1,4 @@
-// Copilot's plugins. https://docs.github.com/copilot/reference/copilot-cli-reference/cli-plugin-reference
+// Copilot's plugin manifest and marketplace.
 import { PLUGIN_ROOT } from '../../kinds/mcp-server/connection.ts'
 import { MANIFEST_KEYS, withOwner } from '../../render/plugins/format.ts'
 import type { PluginFormat, PluginSource } from '../../types/plugin.ts'
@@ -17,6 +17,14 @@ function source(typed: PluginSource): unknown {
   })
 }
 
+/**
+ * Plugins for GitHub Copilot, with a marketplace that lists them.
+ *
+ * @evidence They were installed in Copilot CLI.
+ * @setup Users run `copilot plugin marketplace add <repository>`, then
+ *   `copilot plugin install <id>@<marketplace>`.
+ * @see https://docs.github.com/copilot/reference/copilot-cli-reference/cli-plugin-reference
+ */
 export const plugin: PluginFormat<'copilot-plugin'> = {
   id: 'copilot-plugin',
   title: 'A Copilot plugin',

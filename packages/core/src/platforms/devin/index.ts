@@ -1,4 +1,4 @@
-// Devin CLI and Devin Desktop's local agent: https://docs.devin.ai/cli/extensibility
+// Devin's agents, skills, rules and MCP servers.
 import { AGENT, type Agent } from '../../kinds/agent.ts'
 import { allowedTools, dialectReader, toolsCalled } from '../../read/dialect.ts'
 import * as value from '../../read/values.ts'
@@ -105,7 +105,22 @@ function withInvokers(source: Source): Source {
   return { ...source, definition: { ...rest, ...fields, dialect: 'devin' } }
 }
 
-// What it imports from other clients: https://docs.devin.ai/cli/reference/configuration/read-config-from
+/**
+ * Files for Devin CLI and for the local agent of Devin Desktop, formerly [Windsurf](windsurf.md).
+ *
+ * @setup Trust the folder before you run `devin -p` in it.
+ * @note An agent without a `model` has Devin's default for subagents, not the session's model.
+ * @note Devin also loads Cursor's and Windsurf's rules, so beside those targets it shares their
+ *   files.
+ * @note It loads Claude Code's hooks, but a matcher such as `Bash` never matches there, so such a
+ *   hook gets a copy.
+ * @limit An allow for an exact command is left out.
+ * @limit `pre-bash` misses input to a shell that is already running.
+ * @limit These are not confirmed: the payload keys of a write and of input to a running shell,
+ *   placeholders in skills, and which of two agents with one name wins.
+ * @see https://docs.devin.ai/cli/extensibility
+ * @see https://docs.devin.ai/cli/reference/configuration/read-config-from
+ */
 export const devin: Platform<'devin'> = {
   id: 'devin',
   title: 'Devin',

@@ -1,5 +1,4 @@
-// Kilo Code, a fork of OpenCode: what differs from it, as of version 7.7.9.
-// https://github.com/Kilo-Org/kilocode/tree/main/packages/opencode/src/kilocode
+// Kilo Code: what differs from OpenCode.
 import { toolEvents } from '../../render/hooks/format.ts'
 import type { LiveForm, Reserved } from '../../types/format.ts'
 import type { HookFormat } from '../../types/hooks.ts'
@@ -96,6 +95,22 @@ const hooks: HookFormat = {
   },
 }
 
+/**
+ * Kilo Code is a fork of OpenCode. Its agents, hooks and permissions work as described for
+ * [`opencode`](opencode.md).
+ *
+ * @evidence Only the CLI was run, not the editor extensions.
+ * @note Kilo Code merges `opencode.json` under `.kilo/kilo.json`, and ignores `.opencode/`, so
+ *   nothing runs twice when you build both targets.
+ * @note It skips a project file that contains `{env:…}`. With both targets, OpenCode's servers that
+ *   need a variable therefore go to `.opencode/opencode.json`.
+ * @note Rules are written to `AGENTS.md`, because `.kilo/rules/` has no scopes.
+ * @limit A remote MCP server that needs a variable works only with `--global`.
+ * @limit A literal `{env:` or `{file:` in a prompt gets a space after the brace, also in shared
+ *   files.
+ * @sources `.kilocodemodes`, `.kilocoderules` and rules for one mode are not read.
+ * @see https://github.com/Kilo-Org/kilocode/tree/main/packages/opencode/src/kilocode
+ */
 export const kilo: Platform<'kilo'> = {
   id: 'kilo',
   title: 'Kilo Code',

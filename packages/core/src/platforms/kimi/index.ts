@@ -1,5 +1,4 @@
-// Kimi Code: agents, skills with arguments, and MCP servers. Its hooks are the user's only, and it
-// has no commands or rule files. The facts are from the code in its package, version 2.1.0.
+// Kimi Code: agents, skills with arguments, MCP servers, and the user's hooks.
 import * as hook from '../../render/hooks/format.ts'
 import { launchCommand } from '../../render/hooks/registration.ts'
 import { addEntry, degrade } from '../../render/job.ts'
@@ -126,6 +125,22 @@ const hooks: HookFormat = {
   limits: Object.fromEntries(Object.keys(events).map((event) => [event, 600])),
 }
 
+/**
+ * Kimi Code is Moonshot AI's coding agent. It has no commands or rule files.
+ *
+ * @setup Trust the folder, so that the project's MCP servers start.
+ * @setup Build with `--global` to get hooks and permissions. A project cannot have them.
+ * @note An agent's file is the whole system prompt, so generated ones end with `${agents_md}` and
+ *   `${skills_section}`.
+ * @note Start a skill or command with `/skill:name`.
+ * @limit An agent's tool patterns are not enforced.
+ * @limit Kimi Code also loads `.agents/agents/`, where other clients' tool names grant nothing. For
+ *   one name, `.kimi-code/agents/` wins.
+ * @limit In a skill, `$` followed by a number is always an argument.
+ * @limit An MCP header takes a variable only as a bearer token.
+ * @limit Kimi Code also loads `.mcp.json`, without expanding variables. One invalid `url` there
+ *   stops every server.
+ */
 export const kimi: Platform<'kimi'> = {
   id: 'kimi',
   title: 'Kimi Code',

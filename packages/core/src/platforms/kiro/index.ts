@@ -1,5 +1,4 @@
-// Kiro: its editor from 1.0 and its CLI from 3.0, which read the same files. Rules are called steering.
-// https://kiro.dev/docs
+// Kiro's skills, steering files and MCP servers.
 import { dialectReader } from '../../read/dialect.ts'
 import { peek } from '../../read/definition.ts'
 import { COMMON, INVOCABLE } from '../../read/fields.ts'
@@ -93,6 +92,23 @@ const mcp: McpFormat = {
   toolName: { prefix: '@', separator: '/', editor: { prefix: 'mcp_', separator: '_' } },
 }
 
+/**
+ * Files for the Kiro editor from version 1.0 and its CLI from 3.0. Kiro calls rules steering files.
+ *
+ * @setup Add each variable that an MCP server needs to the setting _Mcp Approved Env Vars_.
+ * @setup Name `.kiroignore` in the editor's setting `kiroAgent.agentIgnoreFiles`, so that denied
+ *   reads hold.
+ * @note Commands become skills, which Kiro offers as slash commands.
+ * @limit An agent lists tags, which are coarser than tools: `read` includes searching, `write`
+ *   includes deleting, and `web` both fetches and searches.
+ * @limit A hook cannot make the model continue after a turn, because Kiro does not tell the hook
+ *   that it already has.
+ * @limit The tool names in hook payloads come from users' reports.
+ * @limit Nothing enforces an `ask` rule.
+ * @sources JSON agents are read too, unless their prompt is a `file://` URL. Older `.kiro.hook`
+ *   files are not read.
+ * @see https://kiro.dev/docs
+ */
 export const kiro: Platform<'kiro'> = {
   id: 'kiro',
   title: 'Kiro',

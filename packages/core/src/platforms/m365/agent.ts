@@ -191,7 +191,7 @@ function withoutLimits(job: Job<CloudAgent>): Job<CloudAgent> {
 }
 
 // https://learn.microsoft.com/microsoft-365/copilot/extensibility/declarative-agent-instructions
-const LIMIT = {
+export const PROMPT_LIMIT = {
   max: 8000,
   past: 'rejects',
   isFixed: true,
@@ -208,7 +208,7 @@ export function agentManifest(job: Job<CloudAgent>, name: string, about: string,
   const conversationStarters = starters(job)
   describeKnowledge(job, files)
   const isEnforced = plugins.length === 0 && !overrides.actions && !overrides.capabilities
-  const { text, overflow } = instructionFor(isEnforced ? withoutLimits(job) : job, LIMIT)
+  const { text, overflow } = instructionFor(isEnforced ? withoutLimits(job) : job, PROMPT_LIMIT)
   const rest = overflow ? [{ path: EMBEDDED_OVERFLOW, content: Buffer.from(overflow) }] : []
   const embedded = embed(job, rest, files)
   const generated = {

@@ -14,7 +14,7 @@ import { dataOf, unique } from '../../utils/data.ts'
 import { memoized } from '../../utils/memo.ts'
 import { shellLine } from '../../utils/shell.ts'
 import { jsonFile } from '../../utils/text.ts'
-import { agentManifest } from './agent.ts'
+import { agentManifest, PROMPT_LIMIT } from './agent.ts'
 import { m365Reader } from './dialect.ts'
 import {
   APP_MANIFEST,
@@ -155,6 +155,33 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
   for (const [path, content] of contents) addFile(job, `${name}/${path}`, content)
 }
 
+/**
+ * An app package for each agent, with one declarative agent for Microsoft 365 Copilot.
+ *
+ * @evidence The schemas are those of `@microsoft/app-manifest`. An MCP plugin is checked against
+ *   their MCP branch alone, because the whole schema rejects the bare `url` that it prescribes.
+ *   Nothing was deployed.
+ * @setup Follow the package's `DEPLOY.md`, which lists the `${{PARAMETERS}}` to fill in. The app's
+ *   id comes from the agent's name, so a new build updates the same app.
+ * @note Trigger phrases and manual triggers become up to 12 conversation starters.
+ * @note `WebSearch`, `CodeInterpreter` and `GraphicArt` become capabilities where the source names
+ *   and allows them.
+ * @note Each `openapi`, `function` or HTTPS `mcp` tool becomes a plugin, up to 10. A function is a
+ *   POST of its arguments. Credentials are references to Microsoft's vault.
+ * @note URL knowledge becomes SharePoint items, or up to four sites to search. Local knowledge and
+ *   a skill's files become up to 10 embedded files, with text files joined where there are more.
+ * @limit The prompt limit is part of Microsoft's schema, so shorten a longer prompt.
+ *   `"overflow": "knowledge"` works, with a warning: Microsoft says that Copilot may block, cut or
+ *   alter instructions in a knowledge source.
+ * @limit Other triggers are reported and left out.
+ * @limit A literal `[[key]]` or `${{NAME}}` gets one full-width character, because neither has an
+ *   escape.
+ * @sources Put an app package's folder in `agents/`. Its files are read as one agent, and settings
+ *   that only Microsoft 365 has are kept in `overrides.m365`. An older package is written back in
+ *   the current schema versions.
+ * @overrides `overrides.m365` takes the declarative agent's keys, `manifest` for the app manifest's
+ *   keys, and `documents` for further JSON files by path.
+ */
 export const m365: Platform<'m365'> = cloudPlatform({
   id: 'm365',
   dialect: {
@@ -163,5 +190,6 @@ export const m365: Platform<'m365'> = cloudPlatform({
   },
   title: 'Microsoft 365 Copilot',
   verified: 'schema',
+  promptLimit: PROMPT_LIMIT,
   emitAgent,
 })

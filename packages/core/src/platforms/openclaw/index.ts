@@ -96,6 +96,21 @@ function gates(job: Job<Invocable>): Data {
   return openclaw ? { metadata: { openclaw } } : {}
 }
 
+/**
+ * OpenClaw is a personal assistant that runs as a gateway. It has no agent files or commands, so
+ * those become skills.
+ *
+ * @setup Restart the gateway after you update agentmill, because it keeps the launcher in memory.
+ * @note Hooks run through a generated plugin. Its settings are under
+ *   `plugins.entries.agentmill-hooks`.
+ * @note Schedules use OpenClaw's own scheduler, and a project's soul is written to `SOUL.md`.
+ * @limit OpenClaw reads `skills/` and `SOUL.md` in the project's root as they are, so it loads
+ *   sources there unbuilt, including their directives. The build warns for each skill that loses
+ *   something that way.
+ * @sources In a source skill, each file directly in `knowledge/` becomes a `knowledge` entry, and
+ *   each recurring message in `jobs.json` a trigger. One-off jobs and command jobs are not
+ *   scheduled.
+ */
 export const openclaw: Platform<'openclaw'> = {
   id: 'openclaw',
   title: 'OpenClaw',

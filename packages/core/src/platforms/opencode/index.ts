@@ -125,6 +125,25 @@ export const hooks: HookFormat = {
   sessionSources: ['startup'],
 }
 
+/**
+ * OpenCode is an open-source coding agent. Hooks reach it through a generated plugin.
+ *
+ * @note An agent's tool limits are written as denials, so your own rules still apply. A `tools`
+ *   list without MCP tools also denies files outside the project.
+ * @note Permission rules go under keys such as `"bash *"`, because `bash` would replace the user's
+ *   own setting.
+ * @note A new `AGENTS.md` would hide your `CLAUDE.md`, so the build adds that file to
+ *   `instructions` in `opencode.json`.
+ * @limit The last matching permission rule wins, and a project's rules follow the user's. A
+ *   project's ask therefore turns a user-level deny of the same call into a question. The build
+ *   warns about this.
+ * @limit MCP tools are named `server_tool`, so the `enabledTools` of a server `web` also block the
+ *   tools of a server `web_admin`.
+ * @limit `effort` applies only to an agent that has a model of its own.
+ * @limit OpenCode lists a `SKILL.md` inside another skill as a skill of its own. The build warns
+ *   about this.
+ * @limit Under `agentmill team run`, OpenCode puts a backslash before each `"` in the task.
+ */
 export const opencode: Platform<'opencode'> = {
   id: 'opencode',
   title: 'OpenCode',

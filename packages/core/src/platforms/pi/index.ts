@@ -1,5 +1,4 @@
-// Pi: skills, prompt templates, MCP servers, and hooks through an extension. It has no subagents,
-// rule files or permission rules. The facts are from the docs and code in its package, version 1.10.0.
+// Pi: skills, prompt templates, MCP servers, and hooks through an extension.
 import { dialectReader, dollarPlaceholders } from '../../read/dialect.ts'
 import { INVOCABLE } from '../../read/fields.ts'
 import { addAdapter, claudeStylePayload, toolEvents } from '../../render/hooks/format.ts'
@@ -73,6 +72,21 @@ const hooks: HookFormat = {
   approval: 'trust the project, and start Pi in its root',
 }
 
+/**
+ * Pi is a coding agent for the terminal. It has no subagents, rule files or permission rules.
+ *
+ * @setup Trust the project. Until then, only `AGENTS.md` loads and no guard runs, and `pi -p` does
+ *   not ask.
+ * @note Agents become skills, whose tool limits are only stated in the prompt. Start a skill with
+ *   `/skill:name`.
+ * @note A generated extension runs the hooks, also for calls from `codemode` scripts. An `ask`
+ *   blocks when nobody can answer.
+ * @note MCP tools are reached through `codemode`, unless `overrides.pi.exposure` is `direct`.
+ * @limit Pi reads `.pi/` only in the folder where it starts.
+ * @limit Hooks do not check a `!command` that the user types.
+ * @sources Extensions are not read. Other clients get `${1:-default}` and `${@:2}` as text, and do
+ *   not get a server that has a `!command` value.
+ */
 export const pi: Platform<'pi'> = {
   id: 'pi',
   title: 'Pi',

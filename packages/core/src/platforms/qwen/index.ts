@@ -1,5 +1,4 @@
 // Qwen Code: Gemini CLI's commands and MCP settings, with hooks and rules after Claude Code's.
-// The facts are those of version 0.24.4: https://github.com/QwenLM/qwen-code/tree/main/docs/users
 import * as hook from '../../render/hooks/format.ts'
 import { take } from '../../render/job.ts'
 import { asciiName, dollarBraces, inOAuth, plainEntry } from '../../render/mcp/format.ts'
@@ -116,6 +115,22 @@ const RULE_FORMS: LiveForm[] = [
   },
 ]
 
+/**
+ * Qwen Code is Alibaba's coding agent, derived from Gemini CLI.
+ *
+ * @setup Approve each of the project's MCP servers in Qwen Code. If folder trust is on, trust the
+ *   project.
+ * @note An agent without tools is written with `tools: [none]`.
+ * @note An `ask` becomes both a rule and a hook, because `yolo` mode skips the rule.
+ * @limit Qwen Code also loads `.mcp.json`, without expanding variables. A generated entry of the
+ *   same name replaces that one. A renamed server loads twice, with a warning.
+ * @limit An agent's tool patterns are not enforced, and its `tools` must name MCP tools one by one.
+ * @limit Exact commands and domains match more than in Claude Code, so allows for them are left
+ *   out.
+ * @limit Qwen Code ignores leading assignments, so an allow of `make *` also covers `CC=gcc make`.
+ * @sources Its permission rules are not read.
+ * @see https://github.com/QwenLM/qwen-code/tree/main/docs/users
+ */
 export const qwen: Platform<'qwen'> = {
   id: 'qwen',
   title: 'Qwen Code',

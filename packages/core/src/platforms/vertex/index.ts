@@ -17,6 +17,8 @@ import { vertexReader } from './dialect.ts'
 import { callableTools, dataStores, schedulerJobs } from './fields.ts'
 import { agentResource, FILES_STORE, storeResource, toolStep } from './resources.ts'
 
+const PROMPT_LIMIT = { max: 8000, past: 'undocumented' } as const
+
 const MAX_DESCRIPTION = 500
 
 /** The playbook's keys, and three that lead to the other resources. */
@@ -79,7 +81,7 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
   const named = callableTools(job)
   const { stores, files } = dataStores(job)
   const jobs = overrideResources(job, 'jobs', schedulerJobs(job, name), 'schedule')
-  const { text, overflow } = instructionFor(job, { max: 8000, past: 'undocumented' })
+  const { text, overflow } = instructionFor(job, PROMPT_LIMIT)
   reportReferences(job, `${text}\n${goal}`)
 
   const hasFiles = files.length > 0 || overflow !== undefined
@@ -112,10 +114,38 @@ function emitAgent(job: Job<CloudAgent>, name: string) {
   addFile(job, `${name}/DEPLOY.md`, vertexGuide(name, tools, jobs, hasFiles))
 }
 
+/**
+ * A Dialogflow CX agent with one playbook for each agent. You manage it in Google's Conversational
+ * Agents console. The target's id follows the AgentShift IR; the output is not for Vertex AI.
+ *
+ * @evidence The schemas are Google's protos for Dialogflow CX v3 and Cloud Scheduler v1. Nothing
+ *   was deployed.
+ * @setup Run the commands in each folder's `DEPLOY.md`. They replace each `@@NAME@@` with the
+ *   environment variable `NAME`. Scheduler jobs are created by a separate step.
+ * @note `agent.json` has the name, language and description, `playbook.json` the prompt and model,
+ *   and `tools.json` the function, OpenAPI and data store tools.
+ * @note `scheduler.json` has a Cloud Scheduler job for each enabled `cron` trigger, in UTC.
+ * @note An `openapi` tool becomes one POST request to its endpoint. Secrets stay in Secret Manager.
+ * @note Local knowledge and a skill's files go to `knowledge/`, but text with `load_mode: always`
+ *   joins the prompt. Other knowledge needs a data store of your own.
+ * @limit Guardrails are stated in the prompt, and nothing enforces them.
+ * @limit Other tools and triggers, and a trigger's `delivery`, are reported and left out.
+ * @limit A literal `@@NAME@@` in a tool's name, description or parameters is replaced too. The
+ *   build warns about it.
+ * @limit The prompt limit comes from the IR. Google documents none.
+ * @sources Put such a folder, or one with AgentShift's `agent.json`, in `agents/`. It is read as
+ *   one agent, and settings that only Dialogflow CX has are kept in `overrides.vertex`. A
+ *   playbook's steps become a list in the prompt. AgentShift's timestamps and its notes on tools
+ *   are not kept.
+ * @overrides `overrides.vertex` takes the playbook's keys, and also `agent`, `tools` (by name) and
+ *   `jobs` (by trigger id). For example, `agent: { timeZone: Europe/Paris }` sets the agent's time
+ *   zone.
+ */
 export const vertex: Platform<'vertex'> = cloudPlatform({
   id: 'vertex',
   dialect: { readers: [vertexReader] },
   title: 'Dialogflow CX',
   verified: 'schema',
+  promptLimit: PROMPT_LIMIT,
   emitAgent,
 })

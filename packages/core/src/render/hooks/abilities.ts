@@ -9,7 +9,6 @@ import { compileFilter } from './filter.ts'
 const DEFAULT_TIMEOUT = 60
 /** The longest default among the clients, on which a hook in their settings may rely. */
 const CLIENT_TIMEOUT = 600
-const MODIFIABLE = /^pre-(bash|write|agent|tool)$/
 
 export function canBlockOn(event: LauncherEvent): boolean {
   return event.startsWith('pre-') && event !== 'pre-session'
@@ -21,6 +20,10 @@ export function canAsk(format: HookFormat, registry: Target[]): boolean {
   return [format, ...sharing.flatMap(({ hooks }) => hooks ?? [])].every(
     ({ protocol: { replies, adapterAsks } }) => (replies ? replies.ask : adapterAsks),
   )
+}
+
+export function canModifyOn(event: LauncherEvent): boolean {
+  return /^pre-(bash|write|agent|tool)$/.test(event)
 }
 
 /** A matcher that takes any name is about no tool in particular. */
@@ -58,7 +61,7 @@ function resolveBlocking(job: Job, format: HookFormat, { event, canBlock, payloa
 }
 
 function resolveModifying(job: Job, format: HookFormat, { event, canModify, payload }: HookSpec) {
-  const isPossible = MODIFIABLE.test(event) && !format.cannotModify?.includes(event)
+  const isPossible = canModifyOn(event) && !format.cannotModify?.includes(event)
   if (canModify && !isPossible) {
     const message = `${job.target.title} lets no hook modify anything on ${event}, so its changes are ignored.`
     drop(job, ['canModify'], 'canModify omitted', message)
@@ -69,7 +72,10 @@ function resolveModifying(job: Job, format: HookFormat, { event, canModify, payl
   return isPossible && (canModify ?? payload !== undefined)
 }
 
-export function takesContext({ takesNoContext, protocol: { replies } }: HookFormat, event: LauncherEvent) {
+export function takesContext(
+  { takesNoContext, protocol: { replies } }: HookFormat,
+  event: LauncherEvent,
+) {
   return !takesNoContext && (!replies || (replies.contextEvents?.includes(event) ?? true))
 }
 
