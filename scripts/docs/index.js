@@ -6,7 +6,9 @@ export { TARGET_NAMES } from './target-tables.js'
 export const GENERATORS = [
   await import('./install-tables.js'),
   await import('./fields.js'),
+  await import('./cli.js'),
   await import('./messages.js'),
+  await import('./options.js'),
   await import('./guard-tables.js'),
   await import('./recorded.js'),
   await import('./rules.js'),

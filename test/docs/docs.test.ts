@@ -70,6 +70,7 @@ const RUNNERS = {
       if (error || stats.hasErrors()) throw error ?? stats.toString() })`
     succeeds(node(root, ['--input-type=commonjs', '-e', script]))
   },
+  'compile.mjs': (root) => succeeds(node(root, ['compile.mjs'])),
   'build.mjs': (root) => succeeds(node(root, ['build.mjs'])),
   'scripts/no-force-push.mjs'(root) {
     const push = (command) =>
