@@ -5,6 +5,7 @@ import path from 'node:path'
 import { compileProject, KINDS } from '../../packages/core/src/index.ts'
 import { TARGETS } from '../../packages/core/src/platforms/index.ts'
 import { CLIENTS } from '../../test/clients/recipes/index.js'
+import { code, codes } from './markdown.js'
 
 const REPOSITORY = path.resolve(import.meta.dirname, '../..')
 const PLATFORMS_FOLDER = path.join(REPOSITORY, 'packages/core/src/platforms')
@@ -97,6 +98,8 @@ export function supportOf(kind, target) {
     (target.instructions && file.endsWith(`/${target.instructions.path}`)) ||
     (target.rules && file.includes(`/${target.rules.folder}/`))
   const isConverted =
+    (kind === 'rule' && !target.rules) ||
+    (kind === 'permissions' && Boolean(target.permissions?.whyNoAllow)) ||
     (kind === 'permissions' && files.some((file) => file.endsWith('/run.mjs'))) ||
     (kind !== 'skill' && files.some(isSkill)) ||
     (kind !== 'rule' && files.some(isRule))
@@ -112,3 +115,24 @@ export function supportOf(kind, target) {
 
 export const kindsWith = (support, target) =>
   KINDS.filter((kind) => supportOf(kind, target) === support)
+
+/** How a client's MCP settings refer to an environment variable. */
+export function variablesIn({ references, entry }) {
+  if (!references) {
+    const named = { env: ['NAME'], bearer: 'NAME', headers: { Header: 'NAME' } }
+    const keys = Object.entries(entry({ transport: 'stdio', named })).flatMap(([key, value]) =>
+      Object.values(named).includes(value) ? key : [],
+    )
+    return keys.length > 0 ? `Passed by name, in ${codes(keys)}` : 'Not expanded'
+  }
+  const { places, names, hasDefaults } = references
+  if (places?.length === 0) return 'Not expanded'
+  return [
+    `Written as ${code(references.format('NAME'))}`,
+    places && `only in ${codes(places)}`,
+    names?.test('name') === false && 'with upper-case names only',
+    hasDefaults ? 'with default values' : 'without default values',
+  ]
+    .filter(Boolean)
+    .join(', ')
+}

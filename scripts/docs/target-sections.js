@@ -2,11 +2,11 @@
 // blocks, in which a falsy one stands for nothing.
 import { PLATFORMS } from '../../packages/core/src/platforms/index.ts'
 import { CLIENT_PLACES } from '../../packages/core/src/project/client-files.ts'
-import { canBlockOn, canModifyOn } from '../../packages/core/src/render/hooks/abilities.ts'
+import { canAsk, canBlockOn, canModifyOn } from '../../packages/core/src/render/hooks/abilities.ts'
 import { groupBy, unique } from '../../packages/core/src/utils/data.ts'
 import { withThousands } from '../../packages/core/src/utils/text.ts'
 import { bullets, code, codes, compactTable } from './markdown.js'
-import { commentOf, kindsWith, runOf } from './target-facts.js'
+import { commentOf, kindsWith, runOf, variablesIn } from './target-facts.js'
 
 const FORMATS = {
   agents: 'Agents',
@@ -192,7 +192,7 @@ const subjectOf = (event) => event.split('-')[1]
 export function hooks(target) {
   const format = declared(target, 'hooks')
   if (!format) return ['No hooks are written for this target. The build reports each one.']
-  const { events, cannotBlock, cannotModify, resumes, askCaveat, modifyCaveat, protocol } = format
+  const { events, cannotBlock, cannotModify, resumes, askCaveat, modifyCaveat } = format
   const rows = Object.entries(events)
     .filter(([, native]) => native)
     .toSorted(([a], [b]) => subjectOf(a).localeCompare(subjectOf(b), 'en') || (a < b ? 1 : -1))
@@ -214,9 +214,7 @@ export function hooks(target) {
     bullets([
       resumes &&
         '"Continue" means that a hook in a client\'s own format, such as `hooks.json`, can make the model go on.',
-      !protocol.replies?.ask &&
-        !protocol.adapterAsks &&
-        'A hook cannot ask the user. One that tries to blocks the call.',
+      !canAsk(format) && 'A hook cannot ask the user. One that tries to blocks the call.',
       askCaveat && `When a hook asks the user, the client goes ahead ${askCaveat}.`,
       modifyCaveat && `The client ${modifyCaveat}.`,
       ...[...groupedByReason(format.unseen)].map(
@@ -228,26 +226,6 @@ export function hooks(target) {
 }
 
 const groupedByReason = (unseen = {}) => groupBy(Object.keys(unseen), (name) => unseen[name])
-
-function variablesIn({ references, entry }) {
-  if (!references) {
-    const named = { env: ['NAME'], bearer: 'NAME', headers: { Header: 'NAME' } }
-    const keys = Object.entries(entry({ transport: 'stdio', named })).flatMap(([key, value]) =>
-      Object.values(named).includes(value) ? key : [],
-    )
-    return keys.length > 0 ? `Passed by name, in ${codes(keys)}` : 'Not expanded'
-  }
-  const { places, names, hasDefaults } = references
-  if (places?.length === 0) return 'Not expanded'
-  return [
-    `Written as ${code(references.format('NAME'))}`,
-    places && `only in ${codes(places)}`,
-    names?.test('name') === false && 'with upper-case names only',
-    hasDefaults ? 'with default values' : 'without default values',
-  ]
-    .filter(Boolean)
-    .join(', ')
-}
 
 export function servers({ mcp }) {
   if (!mcp) return []

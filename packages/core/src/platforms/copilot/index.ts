@@ -44,7 +44,7 @@ const mcp: McpFormat = {
  * One set of files serves Copilot CLI, Copilot in VS Code and the Copilot cloud agent.
  *
  * @evidence Only the CLI was run.
- * @setup Trust the folder, so that the project's MCP servers start.
+ * @setup The project's MCP servers start only in a trusted folder.
  * @note The CLI and the cloud agent never read prompt files, whereas skills work in all three
  *   clients.
  * @limit Hooks learn an agent's name only in a subagent's calls, so patterns in `tools` are not

@@ -75,7 +75,7 @@ const hooks: HookFormat = {
 /**
  * Pi is a coding agent for the terminal. It has no subagents, rule files or permission rules.
  *
- * @setup Trust the project. Until then, only `AGENTS.md` loads and no guard runs, and `pi -p` does
+ * @setup Until you trust the project, only `AGENTS.md` loads and no guard runs, and `pi -p` does
  *   not ask.
  * @note Agents become skills, whose tool limits are only stated in the prompt. Start a skill with
  *   `/skill:name`.
