@@ -5,6 +5,7 @@ export { TARGET_NAMES } from './target-tables.js'
 
 export const GENERATORS = [
   await import('./install-tables.js'),
+  await import('./entry-points.js'),
   await import('./fields.js'),
   await import('./cli.js'),
   await import('./messages.js'),

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { readTree, writeFiles } from '../support/project.ts'
-import { brokenAgent } from '../support/watch.ts'
 import {
+  BROKEN,
   BUILT,
   count,
+  documented,
   hasOutput,
   holds,
   READER,
@@ -42,10 +43,13 @@ const ids = (await getCollection('agents')).map(({ id }) => id)
     const loader = () => agents.map(({ name }) => ({ id: name }))
     export const collections = { agents: defineCollection({ loader }) }`,
 }
-const PLAIN_SITE = { ...config(), ...reviewer('First.'), 'src/pages/index.astro': '<p>Home</p>' }
-const BROKEN = { 'agents/reviewer.md': brokenAgent('reviewer') }
+const PLAIN_SITE = {
+  ...documented('reference/bundlers.md', 'astro.config.mjs'),
+  ...reviewer('First.'),
+  'src/pages/index.astro': '<p>Home</p>',
+}
 
-describe.each(['astro@7.5.3', 'astro@5.18.1'])('%s', (name) => {
+describe.each(['astro@7.5.3', 'astro@5.18.2'])('%s', (name) => {
   const project = useInstallation(name)
 
   test('builds and reports once, and serves the module to pages and collections', () => {

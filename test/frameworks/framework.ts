@@ -7,8 +7,9 @@ import os from 'node:os'
 import path from 'node:path'
 import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest'
 import { nodeFor } from '../clients/install.js'
+import { fencesOf } from '../support/fences.ts'
 import { markdown, readTree, REPOSITORY, writeFiles } from '../support/project.ts'
-import { agent } from '../support/watch.ts'
+import { agent, brokenAgent } from '../support/watch.ts'
 
 const node = nodeFor({ package: 'This suite', needsNode24: true })
 const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter)
@@ -27,6 +28,15 @@ const ENV = {
   TURBO_NO_UPDATE_NOTIFIER: '1',
   TURBO_TELEMETRY_DISABLED: '1',
   npm_config_update_notifier: 'false',
+}
+
+/** Inherited, since it may say where the registry is. */
+export const NPM_ENV = {
+  ...process.env,
+  ...ENV,
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_prefer_offline: 'true',
 }
 
 const envFor = (root) => ({ ...ENV, PATH: `${root}/node_modules/.bin${path.delimiter}${PATH}` })
@@ -63,10 +73,7 @@ export function useInstallation(...packages) {
     writeFiles(folder, { 'package.json': { private: true } })
     root = fs.realpathSync(folder)
     const names = [...packages, JSON.stringify(inject('tarball'))].join(' ')
-    succeed(root, `npm install --no-audit --no-fund --ignore-scripts --prefer-offline ${names}`, {
-      ...process.env,
-      PATH,
-    })
+    succeed(root, `npm install --ignore-scripts ${names}`, NPM_ENV)
   })
   afterAll(() => void (kept ?? fs.rmSync(root, { recursive: true, force: true })))
 
@@ -112,8 +119,15 @@ export async function serve(root, command) {
   }
 }
 
+/** Files as a page of the manual prints them. */
+export function documented(page, ...files) {
+  const contentOf = (file) => fencesOf(`docs/${page}`).find(({ name }) => name === file).content
+  return Object.fromEntries(files.map((file) => [file, contentOf(file)]))
+}
+
 export const BUILT = 'dist-agents/claude/.claude/agents/reviewer.md'
 export const reviewer = (body) => ({ 'agents/reviewer.md': agent('reviewer', body) })
+export const BROKEN = { 'agents/reviewer.md': brokenAgent('reviewer') }
 
 /** For the target `cursor`, this agent gets one warning. */
 export const READER = { 'agents/reader.md': markdown('description: Reads a change.\ntools: Read') }

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { readTree, writeFiles } from '../support/project.ts'
-import { brokenAgent } from '../support/watch.ts'
 import {
+  BROKEN,
   BUILT,
   count,
+  documented,
   hasOutput,
   holds,
   READER,
@@ -36,7 +37,6 @@ const APP = {
   'app/app.vue': `<script setup>${PROMPT}</script><template><p>{{ prompt }}</p></template>`,
   'server/api/prompt.js': `${PROMPT}\nexport default defineEventHandler(() => prompt)`,
 }
-const BROKEN = { 'agents/reviewer.md': brokenAgent('reviewer') }
 
 async function expectBuild(project, settings) {
   const root = project({
@@ -84,15 +84,15 @@ describe('nuxt@4.7.1', () => {
     test('follows an edit in development', () => expectDev(project, settings))
   })
 
-  test("starts at Nuxt's root, not at Vite's", () => {
+  test("with the manual's config, starts at Nuxt's root and not at Vite's", () => {
     const root = project({
       ...APP,
-      ...config({ agentmill: { root: 'ai' } }),
-      'ai/agents/reviewer.md': reviewer('From ai.')['agents/reviewer.md'],
+      ...documented('reference/bundlers.md', 'nuxt.config.ts'),
+      'app/agents/reviewer.md': reviewer('In the app.')['agents/reviewer.md'],
     })
     succeed(root, 'nuxt generate')
-    expect(readTree(root, 'ai')[`ai/${BUILT}`]).toContain('From ai.')
-    expect(readTree(root, '.output/public')['.output/public/index.html']).toContain('From ai.')
+    expect(readTree(root, 'dist-agents')[BUILT]).toContain('First.')
+    expect(readTree(root, '.output/public')['.output/public/index.html']).toContain('First.')
   })
 
   test('fails on a source error, with its position', () => {
@@ -142,8 +142,8 @@ describe('nuxt@4.7.1', () => {
   })
 })
 
-describe('nuxt@3.21.2', () => {
-  const project = useInstallation('nuxt@3.21.2')
+describe('nuxt@3.21.11', () => {
+  const project = useInstallation('nuxt@3.21.11')
   test('builds', () => expectBuild(project, {}))
   test('follows an edit in development', () => expectDev(project, {}))
 })

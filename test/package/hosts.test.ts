@@ -15,6 +15,7 @@ const HOSTS = [
   { bundler: 'vite', package: 'vite@7' },
   { bundler: 'rollup', package: 'rollup@4.0.0' },
   { bundler: 'rollup', package: 'rollup@5', needsNode24: true },
+  { bundler: 'rolldown', package: 'rolldown@1.0.0' },
   { bundler: 'webpack', package: 'webpack@5.61.0' },
   { bundler: 'rspack', package: '@rspack/core@1.0.0' },
   { bundler: 'rspack', package: '@rspack/core@1' },

@@ -62,12 +62,13 @@ test('a CommonJS webpack config builds the sources and the virtual module', () =
 test('`require` returns what each entry point is for, with no peer installed', () => {
   const root = makeConsumer({}, TARBALL)
   const evaluate = (code) => run(root, 'node', '-p', code).trim()
-  for (const host of ['vite', 'rollup', 'esbuild']) {
+  for (const host of ['vite', 'rollup', 'rolldown', 'esbuild', 'astro']) {
     expect(evaluate(`require('agentmill/${host}')().name`)).toBe('agentmill')
   }
   for (const host of ['webpack', 'rspack']) {
     expect(evaluate(`typeof require('agentmill/${host}')().apply`)).toBe('function')
   }
+  expect(evaluate("typeof require('agentmill/nuxt').getMeta")).toBe('function')
   expect(evaluate("typeof require('agentmill').compile")).toBe('function')
   expect(evaluate("require('agentmill/eslint').meta.version")).toBe(MANIFEST.version)
   expect(evaluate("require('agentmill/schemas/config.schema.json').type")).toBe('object')

@@ -31,6 +31,7 @@ const configFor = (entry, host, type) => `import agentmill from 'agentmill/${ent
 const WITH_PEERS = {
   'vite.ts': configFor('vite', 'vite', 'UserConfig'),
   'rollup.ts': configFor('rollup', 'rollup', 'RollupOptions'),
+  'rolldown.ts': configFor('rolldown', 'rolldown', 'RolldownOptions'),
   'webpack.ts': configFor('webpack', 'webpack', 'Configuration'),
   'rspack.ts': configFor('rspack', '@rspack/core', 'Configuration'),
   'esbuild.ts': configFor('esbuild', 'esbuild', 'BuildOptions'),
@@ -67,7 +68,17 @@ describe.each([
 
   test("takes each plugin in its host's config", () => {
     const root = makeConsumer({}, TARBALL, '--legacy-peer-deps')
-    lend(root, 'vite', 'rollup', 'webpack', '@rspack/core', 'esbuild', 'eslint', '@types/node')
+    lend(
+      root,
+      'vite',
+      'rollup',
+      'rolldown',
+      'webpack',
+      '@rspack/core',
+      'esbuild',
+      'eslint',
+      '@types/node',
+    )
     const files = { ...WITH_PEERS, ...more }
     expect(typeErrors(root, files, { ...options, types: ['node'] })).toEqual([])
   })

@@ -1,10 +1,21 @@
-// Has actionlint, from PATH, check each form of workflow that a build writes.
+// Has actionlint, from PATH, check each form of workflow that a build writes, and the recipe's.
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { AWKWARD, behaviorFiles, RUN } from '../support/behaviors.ts'
 import { makeProject, readTree, runCli } from '../support/project.ts'
+import { recipe } from '../support/repository.ts'
 
 const SCHEDULES = ['*/7 * * * *', '@weekly', '0 30 9 * JUL WED', '0 9 * * 5-7', '0 9 * * sat-sun']
+
+function expectAccepted(root, workflows) {
+  // ShellCheck would object to the `$` that is quoted on purpose.
+  const result = spawnSync('actionlint', ['-shellcheck=', ...workflows], {
+    cwd: root,
+    encoding: 'utf8',
+  })
+  expect(result.error, 'Install actionlint, and put it on PATH').toBeUndefined()
+  expect(result).toMatchObject({ status: 0, stdout: '' })
+}
 
 test('actionlint accepts the workflows', () => {
   const actions = [RUN, { action: 'notify', description: AWKWARD }, { action: 'log' }]
@@ -24,11 +35,10 @@ test('actionlint accepts the workflows', () => {
   const workflows = Object.keys(readTree(root, '.github/workflows'))
   expect(workflows).toHaveLength(SCHEDULES.length + 2)
 
-  // ShellCheck would object to the `$` that is quoted on purpose.
-  const result = spawnSync('actionlint', ['-shellcheck=', ...workflows], {
-    cwd: root,
-    encoding: 'utf8',
-  })
-  expect(result.error, 'Install actionlint, and put it on PATH').toBeUndefined()
-  expect(result).toMatchObject({ status: 0, stdout: '' })
+  expectAccepted(root, workflows)
+})
+
+test('actionlint accepts the documented job', () => {
+  const file = '.github/workflows/agents.yml'
+  expectAccepted(makeProject({ [file]: recipe(file) }), [file])
 })

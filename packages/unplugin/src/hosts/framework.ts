@@ -29,7 +29,7 @@ export function attachTo(framework: Framework, options?: PluginOptions) {
       throw withoutStack(text)
     },
   }
-  /** With the session that each one started, because a server that restarts overlaps with its successor. */
+  /** By client environment, because a server that restarts overlaps with its successor. */
   const servers = new Map<object, { server: ViteDevServer; dev?: DevSession }>()
   let dev: DevSession | undefined
 
