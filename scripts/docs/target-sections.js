@@ -1,6 +1,6 @@
 // The sections of a target's page that come from its formats. Each gives a list of Markdown
 // blocks, in which a falsy one stands for nothing.
-import { PLATFORMS } from '../../packages/core/src/platforms/index.ts'
+import { PLATFORMS, TARGETS } from '../../packages/core/src/platforms/index.ts'
 import { CLIENT_PLACES } from '../../packages/core/src/project/client-files.ts'
 import { canAsk, canBlockOn, canModifyOn } from '../../packages/core/src/render/hooks/abilities.ts'
 import { groupBy, unique } from '../../packages/core/src/utils/data.ts'
@@ -214,7 +214,7 @@ export function hooks(target) {
     bullets([
       resumes &&
         '"Continue" means that a hook in a client\'s own format, such as `hooks.json`, can make the model go on.',
-      !canAsk(format) && 'A hook cannot ask the user. One that tries to blocks the call.',
+      !canAsk(format, TARGETS) && 'A hook cannot ask the user. One that tries to blocks the call.',
       askCaveat && `When a hook asks the user, the client goes ahead ${askCaveat}.`,
       modifyCaveat && `The client ${modifyCaveat}.`,
       ...[...groupedByReason(format.unseen)].map(
