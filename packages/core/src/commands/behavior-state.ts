@@ -4,10 +4,10 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { attempt } from '../fs/tree.ts'
 import type { Behavior } from '../kinds/behavior/index.ts'
-import { HOOKS_FOLDER, MANIFEST, openDisk, resolveLinks } from '../output/disk.ts'
+import { HOOKS_FOLDER, MANIFEST } from '../output/disk.ts'
 import { toDiagnostic } from '../output/errors.ts'
 import type { Manifest } from '../output/manifest.ts'
-import { readState } from '../output/recovery.ts'
+import { manifestIn } from '../output/recovery.ts'
 import { readStopped, setStopped } from '../output/stopped.ts'
 import { targetOf } from '../platforms/index.ts'
 import { INERT, WORKFLOWS } from '../render/automations.ts'
@@ -125,7 +125,7 @@ function load(options: { root?: string }) {
   if (!('config' in all)) return all
   const { root } = all.config
   try {
-    return { root, ...survey(all, readState(openDisk(resolveLinks(root))).manifest) }
+    return { root, ...survey(all, manifestIn(root)) }
   } catch (error) {
     return { root, diagnostics: [toDiagnostic(error, MANIFEST)] }
   }

@@ -1,8 +1,7 @@
 // What `init` and `add` need to know of the clients' own folders that a project includes.
 import { KIND_MODULES } from '../kinds/index.ts'
-import { TARGETS } from '../platforms/index.ts'
 import { DEFAULT_DIALECT, NEUTRAL_DIALECT } from '../platforms/names.ts'
-import { clientFolderOf, clientPlacements, placePathOf } from '../project/client-files.ts'
+import { clientFolderOf, clientPlacements, CLIENTS, placePathOf } from '../project/client-files.ts'
 import { isSharedFile } from '../project/finder.ts'
 import { count } from '../report/text.ts'
 import type { Project } from '../types/definition.ts'
@@ -15,7 +14,7 @@ import { childOf, nameOf } from '../utils/paths.ts'
 /** The ids of the targets whose own folder holds one of these paths. */
 export function clientsIn(paths: string[]): string[] {
   const homes = paths.map((path) => nameOf(clientFolderOf(path) ?? ''))
-  const clients = TARGETS.filter(({ id, scope }) => scope === 'project' && id !== NEUTRAL_DIALECT)
+  const clients = CLIENTS.filter(({ id }) => id !== NEUTRAL_DIALECT)
   return clients.filter(({ home }) => home && homes.includes(home)).map(({ id }) => id)
 }
 

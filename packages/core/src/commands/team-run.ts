@@ -12,7 +12,7 @@ import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Headless, Target } from '../types/platform.ts'
 import { dataOf, unique } from '../utils/data.ts'
 import { nameOf } from '../utils/paths.ts'
-import { decodeText } from '../utils/text.ts'
+import { decodeText, someOf } from '../utils/text.ts'
 import type { Refusal } from './definitions.ts'
 import { listTeams, type TeamInfo } from './team.ts'
 import { unknownName } from './unknown-name.ts'
@@ -125,7 +125,10 @@ function planIn(compilation: Compilation, team: TeamInfo, client: Client, task: 
   }
   const { all, own } = outdatedFiles(compilation, team, client)
   const listed = (outputs: typeof all) =>
-    outputs.length > 1 ? `${outputs[0]!.path} and ${outputs.length - 1} more` : outputs[0]!.path
+    someOf(
+      outputs.map((output) => output.path),
+      1,
+    )
   if (own.length > 0) {
     const message = `The installed team "${team.slug}" is out of date: ${listed(own)}. ${BUILD}.`
     return refuse('out-of-date', message)

@@ -1,8 +1,7 @@
 // `agentmill team list` and `info`: describes the teams, without rendering.
 import { attempt } from '../fs/tree.ts'
 import { membersOf, type Team } from '../kinds/team.ts'
-import { openDisk, resolveLinks } from '../output/disk.ts'
-import { readState } from '../output/recovery.ts'
+import { manifestIn } from '../output/recovery.ts'
 import { NEUTRAL_DIALECT } from '../platforms/names.ts'
 import { catalogOf } from '../render/catalog.ts'
 import { contextsOf } from '../render/index.ts'
@@ -35,7 +34,7 @@ function describeTeams({ config, project, definitions }: OfKind<Team>): TeamInfo
   const [context] = contextsOf({ ...config, targets: [NEUTRAL_DIALECT], install: true })
   const catalog = catalogOf(project.definitions)
   // A build reports a manifest that cannot be read.
-  const files = attempt(() => readState(openDisk(resolveLinks(config.root))).manifest.files)
+  const files = attempt(() => manifestIn(config.root).files)
   return definitions.map((team) => {
     const { id, title = id, description, dispatch, handoffs, useCases, phases, origin } = team
     const members = membersOf({ ...startJob(context!, team), catalog }).map((member) =>

@@ -13,7 +13,7 @@ import type { Options } from '../types/options.ts'
 import { groupBy, unique } from '../utils/data.ts'
 import { joinOwners } from '../utils/definitions.ts'
 import { memoized } from '../utils/memo.ts'
-import { childOf, nameOf, parentOf, relativePath } from '../utils/paths.ts'
+import { childOf, isWithin, nameOf, parentOf, relativePath } from '../utils/paths.ts'
 
 export interface TracedFile extends Owner {
   path: string
@@ -43,7 +43,8 @@ export function linkResolver(root: string): (file: string) => string {
   return real
 }
 
-const isWithin = (file: string, folder: string) => `${file}/`.startsWith(childOf(folder, ''))
+/** Asked about the root, the answer includes the sources and output that lie outside it. */
+const isAskedFor = (file: string, asked: string) => asked === '' || isWithin(file, asked)
 
 function partsOf(output: Output): Owner[] {
   if (!('share' in output)) return [output]
@@ -62,9 +63,9 @@ function sourcesAt(file: string, { sources, project }: Compilation): SourceSumma
       ...(projectFiles ?? []).map((asset) => asset.path),
       ...(origin.fragments ?? []),
     ]
-    return paths.some((each) => isWithin(each, file)) ? [origin.path] : []
+    return paths.some((each) => isAskedFor(each, file)) ? [origin.path] : []
   })
-  return sources.filter((source) => isWithin(source.path, file) || holders.includes(source.path))
+  return sources.filter((source) => isAskedFor(source.path, file) || holders.includes(source.path))
 }
 
 /** How many files tell that `rendered` was made for other targets than the recorded output. */
@@ -133,7 +134,7 @@ export function tracePath(file: string, options: { root?: string }): Trace {
     return { ...source, isInPlace: inPlace.has(source.path), files }
   })
   const generated = rendered
-    .filter((output) => isWithin(real(output.path), wanted))
+    .filter((output) => isAskedFor(real(output.path), wanted))
     .map((output) => traced(output, [output]))
   const paths = new Set([wanted, ...sources.map((source) => source.path)])
   const own = diagnostics.filter((each) => paths.has(each.path ?? ''))

@@ -1,6 +1,7 @@
 // Errors that keep a file from being written, and their diagnostics.
 import type { Diagnostic, Position } from '../types/diagnostic.ts'
 import { unique } from '../utils/data.ts'
+import { someOf } from '../utils/text.ts'
 
 /** A reason not to write a file, worded for the user. */
 export class OutputError extends Error {
@@ -30,12 +31,8 @@ export function editedByHand(what: string, sources: string[], canMoveBack = true
   return Object.assign(error, { sources: unique(sources), canMoveBack })
 }
 
-const MAX_NAMED_SOURCES = 3
-
 function adviceFor({ sources, canMoveBack }: EditError, path: string): string {
-  const more = sources.length - MAX_NAMED_SOURCES
-  const named =
-    sources.slice(0, MAX_NAMED_SOURCES).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  const named = someOf(sources, 3)
   const word = /^[\w./@-]+$/.test(path) ? path : `"${path}"`
   // The other commands know only a project's own output.
   if (sources.some((source) => source.includes('/./')))

@@ -5,7 +5,7 @@ import path from 'node:path'
 import { attempt } from '../fs/tree.ts'
 import type { Owner } from '../types/artifact.ts'
 import { isData } from '../utils/data.ts'
-import { tryParseJson } from '../utils/text.ts'
+import { jsonFile, tryParseJson } from '../utils/text.ts'
 import { BACKUP, isOutputPath, unlessMissing } from './disk.ts'
 import { OutputError } from './errors.ts'
 
@@ -72,12 +72,12 @@ export function savedContent(root: string, { hash }: SavedOriginal): Buffer {
 
 export function saveImport(root: string, record: ImportRecord, contents: Buffer[]): void {
   const at = (file: string) => path.join(root, file)
-  const text = JSON.stringify([...readImports(root), record], null, 2)
+  const text = jsonFile([...readImports(root), record])
   fs.mkdirSync(at(IMPORTS), { recursive: true })
   // An original may be a file that Git ignores because of its secrets.
   fs.writeFileSync(at(`${IMPORTS}/.gitignore`), '*\n')
   for (const content of contents)
     fs.writeFileSync(at(`${IMPORTS}/${digest(content)}`), content, { mode: 0o600 })
-  fs.writeFileSync(at(`${RECORD}.next`), `${text}\n`)
+  fs.writeFileSync(at(`${RECORD}.next`), text)
   fs.renameSync(at(`${RECORD}.next`), at(RECORD))
 }

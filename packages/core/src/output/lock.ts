@@ -44,6 +44,17 @@ export function tryLock(base: string): (() => void) | undefined {
   }
 }
 
+/** Waits for the lock, and holds it while `work` runs. */
+export async function withLock(base: string, work: () => void): Promise<void> {
+  let release
+  while (!(release = tryLock(base))) await backOff()
+  try {
+    work()
+  } finally {
+    release()
+  }
+}
+
 export function waitingNotice(folder: string): string {
   return `agentmill is waiting for another build. If none is running, delete ${folder}/lock-*, or wait: a lock expires after ${STALE_AFTER_MS / 1000} seconds.`
 }

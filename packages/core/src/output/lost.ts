@@ -6,8 +6,7 @@ import { BANNER_TEXT, HOOKS_FOLDER, type Disk } from './disk.ts'
 import { OutputError } from './errors.ts'
 import { emptyManifest, type EntryRecord, type Manifest } from './manifest.ts'
 import { findBlock } from './merge/block.ts'
-import { jsonEditor } from './merge/json.ts'
-import { tomlEditor } from './merge/toml.ts'
+import { editorOf } from './merge/share.ts'
 
 /** Stands for the owners that are no longer known. Only a run that is not narrowed covers it. */
 export const UNKNOWN_OWNER = { targets: ['*'], sources: ['*'] }
@@ -70,7 +69,7 @@ export function recogniseOutput(disk: Disk): Manifest {
         continue
       }
       const format = file.endsWith('.toml') ? 'toml' : 'json'
-      const entries = registrationsIn((format === 'toml' ? tomlEditor : jsonEditor).parse(text))
+      const entries = registrationsIn(editorOf(file).parse(text))
       const containers = entries.flatMap(({ at }) => at.map((_, n) => ({ at: at.slice(0, n + 1) })))
       if (entries.length > 0) found.shared.set(file, { format, entries, containers })
     } catch (error) {

@@ -52,6 +52,11 @@ export function withoutOurPart(root: string, file: string, text: string): string
   return merged ? (merged.text ?? (format === 'json' ? '{}\n' : '')) : text
 }
 
+/** Whether such a file holds more than our part. */
+export function holdsUserText(root: string, file: string, text: string): boolean {
+  return !/^\s*(?:\{\s*\})?\s*$/.test(withoutOurPart(root, file, text))
+}
+
 interface RecordedPath extends Owner {
   /** Only a block or some entries in the file are ours. */
   isShared: boolean

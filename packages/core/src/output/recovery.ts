@@ -194,6 +194,11 @@ export function readState(disk: Disk, { isFresh = false, cache = currentCache() 
   return { manifest, stored, git, interrupted }
 }
 
+/** `folder` is absolute, and may lead through links. */
+export function manifestIn(folder: string): Manifest {
+  return readState(openDisk(resolveLinks(folder))).manifest
+}
+
 /** What earlier builds left in a folder. Paths are relative to the root. */
 interface Recorded {
   /** The whole files that are ours. */

@@ -32,7 +32,7 @@ import {
 import { STATE, statOf } from './disk.ts'
 import { homeFolder } from './home.ts'
 import type { Keep } from './manifest.ts'
-import { withoutOurPart } from './our-part.ts'
+import { holdsUserText } from './our-part.ts'
 import type { OutputFolder } from './plan.ts'
 import { recordedOutput } from './recovery.ts'
 import { protectedFiles, type ReadSources } from './sources.ts'
@@ -75,9 +75,7 @@ export function readPreviousOutput(config: Config): PreviousOutput {
 function hasUserPart(root: string, file: string): boolean {
   const absolute = path.resolve(root, file)
   if (!statOf(absolute)?.isFile()) return false
-  return !/^\s*(\{\s*\})?\s*$/.test(
-    withoutOurPart(root, file, snapshot().read(absolute).toString()),
-  )
+  return holdsUserText(root, file, snapshot().read(absolute).toString())
 }
 
 const namesIn = memoizedWeakly((files: Set<string>) => new Set([...files].map(nameOf)))

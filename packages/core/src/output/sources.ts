@@ -6,8 +6,8 @@ import { openTree, walk } from '../fs/tree.ts'
 import { isSkillFile } from '../project/classify.ts'
 import { clientPlacements } from '../project/client-files.ts'
 import { discover } from '../project/discover.ts'
+import { isSharedFile } from '../project/finder.ts'
 import type { Cache } from '../types/cache.ts'
-import { SETTINGS_KINDS } from '../types/kind.ts'
 import type { Config } from '../types/options.ts'
 import type { Placement } from '../types/source.ts'
 import { unique } from '../utils/data.ts'
@@ -17,7 +17,7 @@ import { prefixOf, resolveLinks } from './disk.ts'
 import type { OutputFolder } from './plan.ts'
 import type { PreviousOutput } from './scope.ts'
 
-type Placed = Pick<Placement, 'kind' | 'inPlace' | 'isInstructions'> & { path: string }
+type Placed = Placement & { path: string }
 
 export interface ReadSources {
   /** Every definition that was read, also the broken ones. */
@@ -29,16 +29,15 @@ export interface ReadSources {
 
 const pathsOf = ({ path, inPlace }: Placed) => [path, ...(inPlace?.paths ?? [])]
 
-const isShared = ({ kind, isInstructions }: Omit<Placed, 'path'>) =>
-  isInstructions === true || SETTINGS_KINDS.includes(kind)
-
 /** Every file of every source that we know of, whether or not this run builds it. */
 export function protectedFiles(
   config: Config,
   previous: PreviousOutput,
   { sourceFiles, inPlace = [], cache }: ReadSources,
 ): Required<Pick<OutputFolder, 'sources' | 'hosts'>> {
-  const [placed, shared] = [inPlace, inPlace.filter(isShared)].map((all) => all.flatMap(pathsOf))
+  const [placed, shared] = [inPlace, inPlace.filter(isSharedFile)].map((all) =>
+    all.flatMap(pathsOf),
+  )
   const input = [sourceFiles, placed, shared, previous.sources, previous.records]
   return step(cache, 'protected files', input, () => {
     const unfiltered = { ...config, include: undefined, exclude: [] }
@@ -60,7 +59,7 @@ export function protectedFiles(
     const unreadHosts = [...sources].filter(
       (file) =>
         !read.has(file) &&
-        clientPlacements(file).some((place) => isShared(place) && place.inPlace?.scope === ''),
+        clientPlacements(file).some((place) => isSharedFile(place) && place.inPlace?.scope === ''),
     )
     return { sources, hosts: new Set([...shared!, ...unreadHosts]) }
   })

@@ -5,7 +5,7 @@ import { compareText } from '../utils/data.ts'
 import { parseStopped, STOPPED_FILE } from '../utils/stopped.ts'
 import { jsonFile } from '../utils/text.ts'
 import { STATE, statOf, unlessMissing } from './disk.ts'
-import { backOff, tryLock } from './lock.ts'
+import { withLock } from './lock.ts'
 import { pruneFolders, removeAll } from './replace.ts'
 import { LOCAL_IGNORE_FILE } from './store.ts'
 
@@ -46,14 +46,10 @@ function save(root: string, behaviors: string[]): void {
 
 /** Replaces a record that cannot be read. */
 export async function setStopped(root: string, id: string, isStopped: boolean): Promise<void> {
-  let release = tryLock(root)
-  for (; !release; release = tryLock(root)) await backOff()
-  try {
+  await withLock(root, () => {
     const others = (readStopped(root) ?? []).filter((each) => each !== id)
     const ids = isStopped ? [...others, id].sort(compareText) : others
     if (ids.length > 0) save(root, ids)
     else removeStopped(root)
-  } finally {
-    release()
-  }
+  })
 }

@@ -8,7 +8,7 @@ import { isOutputPath, leadsOutside, MANIFEST, STAGE, statOf } from './disk.ts'
 import { startDraft } from './draft.ts'
 import { OutputError, toDiagnostic } from './errors.ts'
 import { digest, readImports, RECORD, saveImport, type ImportRecord } from './import-record.ts'
-import { backOff, tryLock } from './lock.ts'
+import { withLock } from './lock.ts'
 import { formatManifest, type Manifest } from './manifest.ts'
 import { withoutOurPart } from './our-part.ts'
 import { removeAll } from './replace.ts'
@@ -40,13 +40,7 @@ export async function takeOver(takeover: Takeover, isDryRun: boolean): Promise<D
     open(root)
     readImports(root)
     if (isDryRun || created.length + originals.length + edited.length === 0) return []
-    let release
-    while (!(release = tryLock(root))) await backOff()
-    try {
-      apply(takeover, progress)
-    } finally {
-      release()
-    }
+    await withLock(root, () => apply(takeover, progress))
     return []
   } catch (error) {
     return [toDiagnostic(error, progress.path)]

@@ -8,12 +8,11 @@ import type { DataPath, Document, Finding, ReaderProblem } from '../types/docume
 import type { Placement, Source } from '../types/source.ts'
 import { dataOf, isData, trimmedText } from '../utils/data.ts'
 import { errorsOnly } from '../utils/diagnostics.ts'
-import { childOf } from '../utils/paths.ts'
+import { childOf, leavesFolder } from '../utils/paths.ts'
 import { hasOwnManifest } from './layout.ts'
 import {
   declaredPath,
   entryOf,
-  leavesFolder,
   readMarketplace,
   type Declaration,
   type MarketplaceFile,

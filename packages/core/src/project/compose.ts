@@ -14,7 +14,7 @@ import { defined, isData } from '../utils/data.ts'
 import { DIRECTIVE_PREFIX, isConditional, joinPassages, passagesFor } from '../utils/definitions.ts'
 import { memoized } from '../utils/memo.ts'
 import { nearest } from '../utils/names.ts'
-import { childOf, isInFragments, nameOf, parentOf } from '../utils/paths.ts'
+import { childOf, isInFragments, leavesFolder, nameOf, parentOf } from '../utils/paths.ts'
 import { decodeText, positionFinder, withLf } from '../utils/text.ts'
 import { holdsSecrets, whyForbidden } from './assets.ts'
 import { generatedBlock, targetNames } from './directives.ts'
@@ -25,8 +25,6 @@ import { readSource, withBodyFile } from './readers.ts'
 interface Fragment extends Body {
   positionAt: (offset: number) => Position
 }
-
-const isOutside = (path: string) => /^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(path)
 
 const REASONS = {
   outside: 'is outside the project. Put a copy inside it.',
@@ -66,7 +64,7 @@ function readFragment(
 ): Fragment | string {
   const isOutput = (file: string) => file.startsWith(`${outDir}/`) && 'output'
   const home = tree.packageOf(source)
-  const leaves = home === undefined ? isOutside(typed) : !typed.startsWith(`${home}/`)
+  const leaves = home === undefined ? leavesFolder(typed) : !typed.startsWith(`${home}/`)
   const written = leaves ? 'outside' : holdsSecrets(typed) ? 'secret' : isOutput(typed)
   if (written) return `${typed} ${REASONS[written]}`
   const path = asOnDisk(tree, typed)

@@ -17,8 +17,6 @@ import type { Pattern } from './patterns.ts'
 import { addingEntries } from './plugin-parts.ts'
 import { sampleTest } from './samples.ts'
 
-export type { Candidate }
-
 interface Search {
   files: string[]
   diagnostics?: Diagnostic[]

@@ -12,9 +12,9 @@ import type { Definition, Project } from '../types/definition.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Data } from '../types/document.ts'
 import type { Config, Extended } from '../types/options.ts'
-import { compareText, dataOf, groupBy, isData } from '../utils/data.ts'
+import { compareText, dataOf, groupBy, sortedJson } from '../utils/data.ts'
 import { childOf } from '../utils/paths.ts'
-import { decodeText, withLf } from '../utils/text.ts'
+import { decodeText, jsonFile, withLf } from '../utils/text.ts'
 import { packageIdOf } from './extends.ts'
 
 /** Something that runs, is allowed or is refused, in words, and a hash of how. */
@@ -25,21 +25,16 @@ const GUARD = /^(?:ask|deny|hook) /
 
 const PROSE = new Set(['origin', 'description', 'title', 'body', 'version', 'package', 'files'])
 
-const inOrder = (_: string, value: unknown) =>
-  isData(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b)))
-    : value
-
 function grantsOf(definition: Definition): Grant[] {
   const { kind, id, files = [], native = {}, overrides = {} } = definition
   const runs = (what: string, how: unknown): Grant => {
     // A linked package is a checkout, whose line ends are Git's choice.
     const scripts = files.map((file) => [file.path, hashOf(withLf(decodeText(file.content)))])
-    return [what, hashOf(JSON.stringify([how, scripts], inOrder))]
+    return [what, hashOf(sortedJson([how, scripts]))]
   }
   const whole = () => Object.entries(definition).filter(([key]) => !PROSE.has(key))
   if (kind === 'permissions') {
-    const where = definition.platforms ? hashOf(JSON.stringify(definition.platforms, inOrder)) : ''
+    const where = definition.platforms ? hashOf(sortedJson(definition.platforms)) : ''
     return (['allow', 'ask', 'deny'] as const).flatMap((list) =>
       (definition[list] ?? []).map((rule): Grant => [`${list} ${rule}`, where]),
     )
@@ -110,7 +105,7 @@ export function reviewExtended(
     current.set(source, grants)
     const extended = extendedAt(config, source)!
     const file = childOf(base, recordName(extended, source))
-    const content = `${JSON.stringify({ source, brings: Object.fromEntries(grants) }, null, 2)}\n`
+    const content = jsonFile({ source, brings: Object.fromEntries(grants) })
     outputs.push({ path: file, content, targets: owners, sources: [source] })
 
     const before = records.get(source) ?? {}

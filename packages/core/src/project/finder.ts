@@ -120,7 +120,7 @@ export function sourceFinder(
       isWithin(above, folder) && layout.pluginAt(above)?.entries.length
     if (layout.asPluginManifest?.(path) || foldersAbove(path).some(isListed)) return true
     if ([path, ...foldersAbove(path)].some((each) => layout.entryAt?.(each))) return true
-    if (`${srcDir}/`.startsWith(`${folder}/`)) return placeAround(path)?.kind !== 'skill'
+    if (isWithin(srcDir, folder)) return placeAround(path)?.kind !== 'skill'
     const place = placeAround(path)
     // Below a skill, or a `skill.md` that no client loads.
     if (place?.kind === 'skill' && isSkillFile(nameOf(path))) return false

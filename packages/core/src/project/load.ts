@@ -2,7 +2,7 @@
 import { CONFIG_FILE } from '../config/file.ts'
 import { step, track } from '../fs/steps.ts'
 import { currentSlice, readingAs } from '../fs/trace.ts'
-import { includedBy, openTree, type Generated, type Tree } from '../fs/tree.ts'
+import { openTree, type Generated, type Tree } from '../fs/tree.ts'
 import { ruleContext } from '../rules/context.ts'
 import type { Cache } from '../types/cache.ts'
 import type { Definition, Project } from '../types/definition.ts'
@@ -13,13 +13,13 @@ import { append, compareText, groupBy, unique } from '../utils/data.ts'
 import { isPackage } from '../utils/definitions.ts'
 import { hasErrors } from '../utils/diagnostics.ts'
 import { toId } from '../utils/names.ts'
-import { isCalled, matchTrees, parentOf } from '../utils/paths.ts'
+import { isCalled, parentOf } from '../utils/paths.ts'
 import { reportProgress } from '../utils/progress.ts'
 import { missingPlaces } from './check-declared.ts'
-import { discover, noSources, type Candidate } from './discover.ts'
+import { discover, noSources } from './discover.ts'
 import { withoutReplaced } from './extends-replace.ts'
 import { discoverExtended, extendedPackages, unreachableImports } from './extends.ts'
-import { sourceFinder } from './finder.ts'
+import { sourceFinder, type Candidate } from './finder.ts'
 import { manifestsIn } from './layout.ts'
 import { leftOutOf } from './left-out.ts'
 import { link } from './link.ts'
@@ -30,6 +30,7 @@ import { sourcesInOutDir } from './out-dir.ts'
 import { withPackageFiles } from './package-files.ts'
 import { keepSources, resolveRequirements, type IndexedPackage } from './packages.ts'
 import { nestedSkills, passedOver } from './passed-over.ts'
+import { includeFilter } from './patterns.ts'
 import { ownFeatures, partsLeftInPlace, withVendorVersions } from './plugin-versions.ts'
 import { isMemberPath, pluginsOf } from './plugins.ts'
 import { foldSettings } from './settings/fold.ts'
@@ -131,7 +132,7 @@ export function loadProject(
     ...found.candidates.filter(({ path }) => tree.packageOf(path) === undefined),
   ]
   // Paths on the command line pick among the packages' sources too.
-  const isPicked = matchTrees(includedBy(config).map((each) => tree.relative(each) || '**'))
+  const isPicked = includeFilter(config, tree)
   for (const { path } of extended.candidates) {
     if (config.projectInclude && !isPicked(path)) companions.add(path)
     else companions.delete(path)

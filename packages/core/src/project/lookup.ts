@@ -10,8 +10,9 @@ import { memoized, memoizedWeakly, once } from '../utils/memo.ts'
 import { toId, toKebabCase } from '../utils/names.ts'
 import { foldersAbove, packageKindAt } from '../utils/paths.ts'
 import { missingPathsIn } from './check-declared.ts'
-import { discover, kindSearch, type Candidate } from './discover.ts'
+import { discover, kindSearch } from './discover.ts'
 import { discoverExtended } from './extends.ts'
+import type { Candidate } from './finder.ts'
 import { pluginsOf } from './plugins.ts'
 
 type Parser = (path: string, text: string, placement: Placement) => Source | undefined

@@ -8,7 +8,7 @@ import type { Project } from '../types/definition.ts'
 import type { Data, Document } from '../types/document.ts'
 import { dataOf, defined } from '../utils/data.ts'
 import { memoized, memoizedWeakly } from '../utils/memo.ts'
-import { childOf } from '../utils/paths.ts'
+import { childOf, leavesFolder } from '../utils/paths.ts'
 
 /** What describes a plugin: its manifest, or its entry in a marketplace. */
 export interface Declaration {
@@ -40,8 +40,6 @@ const REMOTE = /^(?:[a-z][a-z+.-]+:|[^/]+@)/i
 export function declaredPath(text: string): string {
   return posix.normalize(text.replaceAll('\\', '/')).replace(/^\.\/?$|(?<=.)\/$/, '')
 }
-
-export const leavesFolder = (path: string) => /^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(path)
 
 export const dataIn = (tree: Tree, path: string): unknown =>
   parseDocument(path, sniff(tree, path)).block?.data

@@ -1,10 +1,9 @@
 // Keeps what a build wrote into an instruction or settings file from being read back as a source.
 import path from 'node:path'
 import { attempt, type Tree } from '../fs/tree.ts'
-import { openDisk, resolveLinks } from '../output/disk.ts'
 import { hashOfValue } from '../output/merge/editor.ts'
-import { blockRange, ourEntries, withoutOurPart } from '../output/our-part.ts'
-import { readState } from '../output/recovery.ts'
+import { blockRange, holdsUserText, ourEntries } from '../output/our-part.ts'
+import { manifestIn } from '../output/recovery.ts'
 import { parseDocument } from '../parse/document.ts'
 import type { SettingsEntry } from '../types/artifact.ts'
 import type { Block, DataPath, Document } from '../types/document.ts'
@@ -12,12 +11,10 @@ import type { Config } from '../types/options.ts'
 import { isData } from '../utils/data.ts'
 import { childOf } from '../utils/paths.ts'
 
-const EMPTY = /^\s*(?:\{\s*\})?\s*$/
-
 /** Whether a file holds more than our part. One that cannot be read is reported when it is loaded. */
 export function hasUserPart(tree: Tree, file: string, text: string): boolean {
   if (text === '') return attempt(() => tree.readSource(file).length > 0) ?? true
-  return !EMPTY.test(withoutOurPart(tree.absolute(''), file, text))
+  return holdsUserText(tree.absolute(''), file, text)
 }
 
 /** The document as readers get it. Positions stay those of the file. */
@@ -75,8 +72,8 @@ const AGENT_OUTPUT = /\/(?:agents|droids)\/[^/]+$|\/SKILL\.md$/
 
 /** Whether the output on disk has an agent that was made from `source`. */
 export function wasBuiltAsAgent({ root, outDir, install }: Config, source: string): boolean {
-  const folder = resolveLinks(path.resolve(root, install ? '' : outDir))
-  const files = attempt(() => readState(openDisk(folder)).manifest.files) ?? []
+  const folder = path.resolve(root, install ? '' : outDir)
+  const files = attempt(() => manifestIn(folder).files) ?? []
   return [...files].some(
     ([file, { sources }]) => sources.includes(source) && AGENT_OUTPUT.test(file),
   )

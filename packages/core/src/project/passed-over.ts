@@ -7,6 +7,7 @@ import type { Config } from '../types/options.ts'
 import type { Placement } from '../types/source.ts'
 import { groupBy, unique } from '../utils/data.ts'
 import { childOf, foldersAbove, isWithin, nameOf, parentOf } from '../utils/paths.ts'
+import { someOf } from '../utils/text.ts'
 import { classify, isSkillFile, owningSkillFolder } from './classify.ts'
 import { clientFolderOf, clientPlacements } from './client-files.ts'
 import { isWorktrees, type discover } from './discover.ts'
@@ -16,12 +17,8 @@ import { sourceOf } from './survey-conventional.ts'
 type Found = ReturnType<typeof discover>
 
 const HOOKS_OR_SERVERS = /^(?:hooks|\.?mcp)\.json$/i
-const LISTED = 3
 
-function listOf(names: string[]): string {
-  const more = names.length > LISTED ? ` and ${names.length - LISTED} more` : ''
-  return names.slice(0, LISTED).join(', ') + more
-}
+const listOf = (names: string[]) => someOf(names, 3)
 
 function notice(place: string, paths: string[], why: string, isMistake = false): Diagnostic {
   const names = paths.map((path) => path.slice(place.length + 1))

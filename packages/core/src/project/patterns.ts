@@ -1,6 +1,7 @@
 // What an entry of `include` reaches, and whether it asks for a client's own files by name.
 import type * as BraceExpansion from 'brace-expansion'
-import { asOnDisk, type Tree } from '../fs/tree.ts'
+import { asOnDisk, includedBy, type Tree } from '../fs/tree.ts'
+import type { Config } from '../types/options.ts'
 import { lazyModule, once } from '../utils/memo.ts'
 import { globBase, matchFiles, matchTrees, nameOf } from '../utils/paths.ts'
 import { CLIENT_FILES, CLIENT_FOLDERS, CLIENT_PLACES } from './client-files.ts'
@@ -56,6 +57,11 @@ export function parsePattern(text: string, tree: Tree): Pattern {
     skips,
     matches: (file) => matches(file) && !skips(file),
   }
+}
+
+/** Whether `include` reaches a path, whatever Git ignores. */
+export function includeFilter(config: Config, tree: Tree): (path: string) => boolean {
+  return matchTrees(includedBy(config).map((glob) => tree.relative(glob) || '**'))
 }
 
 /** Whether one of the patterns has exactly this file name, and matches a path. */

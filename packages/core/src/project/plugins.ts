@@ -16,6 +16,7 @@ import {
   foldersAbove,
   globBase,
   isWithin,
+  leavesFolder,
   matchTrees,
   nameOf,
   parentOf,
@@ -24,7 +25,6 @@ import { isSkillFile, KIND_FOLDERS } from './classify.ts'
 import {
   dataIn,
   declaredPath,
-  leavesFolder,
   marketplacesOf,
   type Declaration,
   type MarketplaceEntry,

@@ -5,7 +5,7 @@ import { readPreviousOutput } from '../output/scope.ts'
 import { NEUTRAL_DIALECT } from '../platforms/names.ts'
 import type { Config } from '../types/options.ts'
 import { compareText, dataOf, groupBy, unique } from '../utils/data.ts'
-import { foldersAbove, nameOf, parentOf } from '../utils/paths.ts'
+import { foldersAbove, isWithin, nameOf, parentOf } from '../utils/paths.ts'
 import { tryParseJson } from '../utils/text.ts'
 import { isSkillFile, owningSkillFolder } from './classify.ts'
 import {
@@ -152,7 +152,7 @@ export function surveyProject(given: Config): Survey {
   })
   const isNamed = (file: string) => foldersAbove(file).some((above) => lookAlikes.has(above))
   for (const folder of unwanted) {
-    const isNew = ({ path }: Candidate) => `${path}/`.startsWith(`${folder}/`) && !isNamed(path)
+    const isNew = ({ path }: Candidate) => isWithin(path, folder) && !isNamed(path)
     const members = usual.filter(({ placement }) => placement.kind !== 'addon')
     if (members.some(isNew)) lookAlikes.set(folder, REASONS.unloaded)
   }

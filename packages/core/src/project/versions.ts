@@ -62,7 +62,7 @@ function reportDifferences(first: Definition, others: Definition[], diagnostics:
 }
 
 /** A source that belongs to no client comes before all that do. */
-const rankOf = ({ origin }: Definition) => (origin.inPlace ? (origin.inPlace.rank ?? 0) : -1)
+export const rankOf = ({ origin }: Definition) => (origin.inPlace ? (origin.inPlace.rank ?? 0) : -1)
 
 /** Folds the sources in place of one kind, id and scope into the `origin.versions` of the first. */
 export function foldVersions(definitions: Definition[], diagnostics: Diagnostic[]): Definition[] {

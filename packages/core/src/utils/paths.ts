@@ -38,6 +38,9 @@ export function isWithin(path: string, folder: string): boolean {
   return folder === '' ? !/^\.\.(?:\/|$)/.test(path) : `${path}/`.startsWith(`${folder}/`)
 }
 
+/** For a normalized path that an author wrote: it is absolute, or leads up. */
+export const leavesFolder = (path: string) => /^(?:\.\.(?:\/|$)|\/|[a-z]:)/i.test(path)
+
 /** The folders that hold `path`, nearest first. The root is last, unless `path` is outside it. */
 export function foldersAbove(path: string): string[] {
   const folders: string[] = []

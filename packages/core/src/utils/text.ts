@@ -99,9 +99,9 @@ export function withThousands(number: number): string {
 const MAX_NAMED = 5
 
 /** `a, b, c, d, e and 20 more`, so that a message stays readable. */
-export function someOf(names: string[]): string {
-  const rest = names.length - MAX_NAMED
-  return names.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
+export function someOf(names: string[], max = MAX_NAMED): string {
+  const rest = names.length - max
+  return names.slice(0, max).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
 }
 
 /** `text` and `end` leave out the line break; `next` is just past it. */

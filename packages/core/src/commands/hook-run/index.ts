@@ -2,18 +2,18 @@
 import path from 'node:path'
 import { resolveConfig } from '../../config/index.ts'
 import { readPreviousOutput } from '../../output/scope.ts'
-import { TARGETS } from '../../platforms/index.ts'
 import { canonicalTarget, DEFAULT_DIALECT } from '../../platforms/names.ts'
+import { CLIENTS } from '../../project/client-files.ts'
 import { loadProject } from '../../project/load.ts'
 import { LAUNCHER } from '../../render/hooks/launcher.ts'
 import type { FileOutput } from '../../types/artifact.ts'
 import type { Definition } from '../../types/definition.ts'
-import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Data } from '../../types/document.ts'
 import type { HookCall, HookRun } from '../../types/launcher.ts'
 import { unique } from '../../utils/data.ts'
 import { hasErrors } from '../../utils/diagnostics.ts'
 import { inToolCase } from '../../utils/tools.ts'
+import type { Refusal } from '../definitions.ts'
 import { unknownName } from '../unknown-name.ts'
 import { payloadFor, type Action } from './payload.ts'
 import { occasionsOf, type Occasion } from './render.ts'
@@ -48,12 +48,6 @@ export interface HookPlan {
   /** How this client, or this run, differs from what the source asks for. */
   notes: string[]
 }
-
-type Refusal =
-  /** Errors in the request. */
-  | { problems: string[] }
-  /** Errors in the project. */
-  | { root: string; diagnostics: Diagnostic[] }
 
 const TOPICS: Record<string, RegExp> = {
   bash: /^(?:Bash|PowerShell)$/,
@@ -153,7 +147,7 @@ function notesOf({ name, hooks, diagnostics, isStandIn }: Occasion): string[] {
 
 export function planHookRun(request: HookRequest): HookPlan | Refusal {
   const { id, as = DEFAULT_DIALECT } = request
-  const clients = TARGETS.filter(({ hooks, scope }) => hooks && scope === 'project')
+  const clients = CLIENTS.filter(({ hooks }) => hooks)
   const target = clients.find((each) => each.id === canonicalTarget(as))
   if (!target)
     return refuse(

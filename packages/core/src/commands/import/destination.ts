@@ -7,11 +7,12 @@ import { includedBy, walk, type Tree } from '../../fs/tree.ts'
 import { recordedOutput } from '../../output/recovery.ts'
 import { clientFolderOf } from '../../project/client-files.ts'
 import { loadProject } from '../../project/load.ts'
+import { includeFilter } from '../../project/patterns.ts'
 import { surveyProject } from '../../project/survey.ts'
 import type { Config } from '../../types/options.ts'
 import { unique } from '../../utils/data.ts'
+import { isWithin } from '../../utils/paths.ts'
 import type { Match } from './match.ts'
-import { includeFilter } from './plan.ts'
 
 /** For the sources, where the conventional places are the product's. */
 export const SOURCE_FOLDER = 'agentmill'
@@ -53,7 +54,7 @@ export function productFolders(config: Config, sources: { path: string }[]): str
   if (config.hasSrcDir || sources.length === 0) return []
   const { lookAlikes } = surveyProject(config)
   const products = sources.filter((source) =>
-    lookAlikes.some((each) => `${source.path}/`.startsWith(`${each.path}/`)),
+    lookAlikes.some((each) => isWithin(source.path, each.path)),
   )
   return unique(products.map((source) => source.path.split('/')[0]!))
 }

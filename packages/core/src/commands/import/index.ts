@@ -5,14 +5,16 @@ import { includedBy, openTree, type Tree } from '../../fs/tree.ts'
 import { recordedOutput } from '../../output/recovery.ts'
 import { takeOver } from '../../output/take-over.ts'
 import { CLIENT_PLACES } from '../../project/client-files.ts'
+import { isSharedFile } from '../../project/finder.ts'
+import { includeFilter } from '../../project/patterns.ts'
 import { ruleContext } from '../../rules/context.ts'
 import type { Diagnostic } from '../../types/diagnostic.ts'
 import { SETTINGS_KINDS } from '../../types/kind.ts'
 import type { Config } from '../../types/options.ts'
 import { groupBy, unique } from '../../utils/data.ts'
 import { hasErrors } from '../../utils/diagnostics.ts'
-import { childOf, relativePath } from '../../utils/paths.ts'
-import { decodeText } from '../../utils/text.ts'
+import { childOf, isWithin, relativePath } from '../../utils/paths.ts'
+import { decodeText, someOf } from '../../utils/text.ts'
 import { readCopy, readDefinition, type Reading } from './definitions.ts'
 import { leftOutFolders, productFolders, resolveDestination, SOURCE_FOLDER } from './destination.ts'
 import { clientFiles, projectFiles, type ClientFile } from './find.ts'
@@ -21,7 +23,7 @@ import { isOtherTools, matchSources, personalTest, type Match } from './match.ts
 import { alsoBuilt, notices } from './notices.ts'
 import { notImported, type Original } from './original.ts'
 import { OTHER_TOOLS, readOtherTools } from './other-tools.ts'
-import { includeFilter, isBuilt, planTakeover } from './plan.ts'
+import { isBuilt, planTakeover } from './plan.ts'
 import { readSettings } from './settings.ts'
 
 interface ImportOptions {
@@ -55,11 +57,9 @@ export interface ImportResult {
 
 const PLACES = unique([...CLIENT_PLACES.map(({ path }) => path), ...OTHER_TOOLS])
 
-const isWithin = (path: string, folder: string) => !folder || `${path}/`.startsWith(`${folder}/`)
 const isOtherToolsPath = (path: string) => OTHER_TOOLS.some((folder) => isWithin(path, folder))
 const keyOf = ({ kind, id }: { kind: string; id?: string }) => `${kind} ${id}`
-const isShared = ({ placement: { kind, isInstructions } }: ClientFile) =>
-  isInstructions === true || SETTINGS_KINDS.includes(kind)
+const isShared = ({ placement }: ClientFile) => isSharedFile(placement)
 
 export async function importSetup(options: ImportOptions): Promise<ImportResult> {
   const { root, config, diagnostics, addsSrcDir } = resolveDestination(options)
@@ -185,10 +185,6 @@ function checked(original: Original, { config, context }: Reading): Original {
     : original
 }
 
-function abridged(names: string[]): string {
-  return names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
-}
-
 /** A set-up in a subfolder may be a fixture or a template, so it is touched only on request. */
 function readOwn(
   files: ClientFile[],
@@ -210,13 +206,13 @@ function readOwn(
   const isBare = (left: ClientFile[]) => left.every(({ placement }) => placement.isInstructions)
   const pages = scopes.flatMap(([, left]) => (isBare(left) ? left.map(({ path }) => path) : []))
   if (pages.length > 0) {
-    const reason = `an instruction file of a subfolder stays there (${abridged(pages)}). To give it to other clients, add it to "include".`
+    const reason = `an instruction file of a subfolder stays there (${someOf(pages, 3)}). To give it to other clients, add it to "include".`
     reading.diagnostics.push(notImported(pages[0]!, reason))
   }
   for (const [scope, left] of scopes.filter(([, left]) => !isBare(left))) {
     const names = unique(left.map(({ path }) => path.slice(scope.length + 1)))
     const rules = left.some(isRule) ? ` To import its rules with their scope, name ${scope}.` : ''
-    const reason = `this folder's own set-up (${abridged(names)}). To build it where it is, add it to "include".${rules}`
+    const reason = `this folder's own set-up (${someOf(names, 3)}). To build it where it is, add it to "include".${rules}`
     reading.diagnostics.push(notImported(scope, reason))
   }
   const chosen = files.filter(isChosen)

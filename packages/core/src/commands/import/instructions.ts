@@ -2,8 +2,7 @@
 import { markdownFile } from '../../kinds/shared.ts'
 import { withoutOurPart } from '../../output/our-part.ts'
 import { readPreviousOutput } from '../../output/scope.ts'
-import { TARGETS } from '../../platforms/index.ts'
-import { clientsLoading } from '../../project/client-files.ts'
+import { CLIENTS, clientsLoading } from '../../project/client-files.ts'
 import { openDisk } from '../../project/disk.ts'
 import { COMMON_FILE } from '../../render/instructions.ts'
 import { loadedFor, openFiles } from '../../render/placing/loading.ts'
@@ -48,7 +47,7 @@ function readVersion(file: ClientFile, reading: Reading): Version[] {
 function chooseShared(versions: Version[], all: ClientFile[], config: Config): Version | string {
   const files = openFiles(openDisk(config, readPreviousOutput(config).generated).disk)
   const used = new Set([...config.targets, ...all.flatMap((file) => targetsOf(file, config))])
-  const readers = TARGETS.filter(({ scope }) => scope === 'project').flatMap((target) => {
+  const readers = CLIENTS.flatMap((target) => {
     const paths = loadedFor(files, target, '')
     const loaded = versions.filter(({ file }) => paths.includes(file.path))
     // Any client may be why the common file is there, but not why another client's file is.

@@ -5,20 +5,17 @@ import { includedBy, walk, type Tree } from '../../fs/tree.ts'
 import { toDiagnostic } from '../../output/errors.ts'
 import { jsonEditor } from '../../output/merge/json.ts'
 import type { Takeover } from '../../output/take-over.ts'
+import { includeFilter } from '../../project/patterns.ts'
 import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Config } from '../../types/options.ts'
 import { dataOf, groupBy, unique } from '../../utils/data.ts'
-import { matchTrees, parentOf } from '../../utils/paths.ts'
+import { parentOf } from '../../utils/paths.ts'
 import type { Match } from './match.ts'
 import { pathOf, type Original } from './original.ts'
 import { lostComments, withoutParts } from './settings.ts'
 
 export function isBuilt({ targets }: Original, config: Pick<Config, 'targets'>): boolean {
   return targets.some((target) => config.targets.includes(target))
-}
-
-export function includeFilter(config: Config, tree: Tree): (path: string) => boolean {
-  return matchTrees(includedBy(config).map((glob) => tree.relative(glob) || '**'))
 }
 
 /** What `include` needs to reach the new sources. A folder with other files is not taken whole. */

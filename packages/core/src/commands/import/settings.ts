@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { yamlFile } from '../../kinds/shared.ts'
 import { hashOfValue, valueAt, type Edit } from '../../output/merge/editor.ts'
-import { jsonEditor } from '../../output/merge/json.ts'
-import { tomlEditor } from '../../output/merge/toml.ts'
+import { editorOf } from '../../output/merge/share.ts'
 import { withoutOurPart } from '../../output/our-part.ts'
 import { parseDocument } from '../../parse/document.ts'
 import { DEFAULT_DIALECT } from '../../platforms/names.ts'
@@ -147,8 +146,6 @@ export function readSettings(found: ClientFile, all: ClientFile[], reading: Read
     return [{ ...original, ...serverSource(name, entry, config.srcDir), at: [...file.under, name] }]
   })
 }
-
-const editorOf = (path: string) => (path.endsWith('.toml') ? tomlEditor : jsonEditor)
 
 /** A source in JSON has no place for the comments that leave a settings file with its entries. */
 export function lostComments(path: string, before: string, after: string): Diagnostic[] {

@@ -1,6 +1,6 @@
 // What the editors of shared files have in common: their interface, and helpers for parsed data.
 import type { JsonLayout, SettingsEntry } from '../../types/artifact.ts'
-import { compareText, dataOf, groupBy, isData, setKey } from '../../utils/data.ts'
+import { dataOf, groupBy, isData, setKey, sortedByKey } from '../../utils/data.ts'
 import { memoizedWeakly } from '../../utils/memo.ts'
 import type { OutputError } from '../errors.ts'
 import type { Container, Keep, SharedRecord } from '../manifest.ts'
@@ -64,8 +64,7 @@ export function valueAt(data: unknown, at: string[]): unknown {
 export function hashOfValue(value: unknown): string {
   return JSON.stringify([value], (_, part: unknown) => {
     if (typeof part === 'bigint') return String(part)
-    if (!isData(part)) return part
-    return Object.fromEntries(Object.entries(part).sort(([a], [b]) => compareText(a, b)))
+    return isData(part) ? sortedByKey(part) : part
   })
 }
 

@@ -16,6 +16,8 @@ function holdsSections(share: Share): share is Extract<Share, { sections: unknow
   return share.format === 'markdown' || share.format === 'ignore'
 }
 
+export const editorOf = (file: string) => EDITORS[file.endsWith('.toml') ? 'toml' : 'json']
+
 export function emptyShare(format: Share['format']): Share {
   return format === 'json' || format === 'toml' ? { format, entries: [] } : { format, sections: [] }
 }

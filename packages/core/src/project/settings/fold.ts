@@ -7,7 +7,9 @@ import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Config } from '../../types/options.ts'
 import { nameOf, parentOf, relativePath } from '../../utils/paths.ts'
 import { withoutOwnPart } from '../own-part.ts'
+import { placeOf } from '../packages.ts'
 import { openDocument } from '../readers.ts'
+import { rankOf } from '../versions.ts'
 import { isSettingsPath, SETTINGS_FILES, type ClientSettings } from './files.ts'
 import { foldHooks } from './fold-hooks.ts'
 import { foldServers } from './fold-servers.ts'
@@ -78,18 +80,11 @@ export function foldSettings(
         keepers: each.file.isPartial || isHidden(each) ? [] : each.file.readers.map(({ id }) => id),
       })),
       isPrivate: ({ origin }) => isPrivate(origin.path, tree),
-      warn({ origin }, field, code, message) {
-        diagnostics.push({
-          severity: 'warning',
-          code,
-          message,
-          path: origin.path,
-          ...origin.locate(field),
-        })
+      warn(definition, field, code, message) {
+        diagnostics.push({ severity: 'warning', code, message, ...placeOf(definition, field) })
       },
     }
-    // A source outside the clients' places was written to serve them all.
-    const rankOf = ({ origin: { inPlace } }: Definition) => (inPlace ? (inPlace.rank ?? 0) : -1)
+
     const ranked = sources.toSorted((a, b) => rankOf(a) - rankOf(b))
     const results = (kind === 'hook' ? foldHooks : foldServers)(ranked, folding)
     for (const [index, each] of ranked.entries()) folded.set(each, results[index]!)
