@@ -59,7 +59,8 @@ function isWrittenBy(root: string, file: string): boolean {
   return generated.has(tree.relative(file))
 }
 
-function nearestWith(names: string[]) {
+/** Finds the nearest folder with one of these files, not counting a file that a build wrote. */
+function rootFinder(names: string[]) {
   const nearest: (folder: string) => string | undefined = memoized((folder: string) => {
     const name = names.find((each) => exists(path.join(folder, each)))
     const parent = path.dirname(folder)
@@ -73,9 +74,9 @@ function nearestWith(names: string[]) {
 /** All that is computed from the snapshot, and holds until the snapshot changes. */
 function openView() {
   return {
-    configured: nearestWith([CONFIG_FILE]),
-    workspace: nearestWith(ESLINT_CONFIGS),
-    repository: nearestWith(['.git']),
+    configured: rootFinder([CONFIG_FILE]),
+    workspace: rootFinder(ESLINT_CONFIGS),
+    repository: rootFinder(['.git']),
     project: memoized(openProject),
     indexes: [] as { isCurrent(): boolean }[],
     located: new Map<string, LocatedFile | undefined>(),

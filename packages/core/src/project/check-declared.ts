@@ -13,6 +13,7 @@ import { hasOwnManifest } from './layout.ts'
 import {
   declaredPath,
   entryOf,
+  entryPlacement,
   readMarketplace,
   type Declaration,
   type MarketplaceFile,
@@ -73,13 +74,13 @@ export function marketplaceSource(
 /** For ESLint: with the definitions that a build reads from its entries. */
 export function readMarketplaceSource(document: Document, tree: Tree): Source {
   const marketplace = marketplaceIn(document, tree)!
-  const parts = marketplace.entries.flatMap(({ entry, folder, data, layout: { platform } }) => {
+  const parts = marketplace.entries.flatMap((listed) => {
+    const { entry, folder } = listed
     const plugin =
       folder === undefined || hasOwnManifest(tree, folder) ? undefined : pluginsOf(tree)(folder)
     const read = plugin ? [...plugin.ownEntries, ...addingEntries(plugin)] : []
     if (!read.some((each) => each.path === document.path && each.entry === entry)) return []
-    const placement: Placement = { kind: 'addon', name: String(data.name), folder, platform, entry }
-    const source = readSource(entryOf(document, entry), placement)
+    const source = readSource(entryOf(document, entry), entryPlacement(listed))
     return source && 'document' in source ? [source, ...(source.parts ?? [])] : []
   })
   return { ...marketplaceSource(document, marketplace), parts }

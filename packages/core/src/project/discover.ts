@@ -12,7 +12,7 @@ import { CLIENT_FILES, CLIENT_FOLDERS, clientPlacements } from './client-files.t
 import { sourceFinder, type Candidate, type SourceFinder } from './finder.ts'
 import { kindFilter } from './kind-filter.ts'
 import { hasOwnManifest, manifestsIn, skillFileIn } from './layout.ts'
-import { marketplacesOf, type MarketplaceFile } from './marketplaces.ts'
+import { entryPlacement, marketplacesOf, type MarketplaceFile } from './marketplaces.ts'
 import type { Pattern } from './patterns.ts'
 import { addingEntries } from './plugin-parts.ts'
 import { sampleTest } from './samples.ts'
@@ -136,14 +136,8 @@ function declaredIn(
   )
   const entries = plugins
     .filter(({ folder }) => !hasOwnManifest(tree, folder))
-    .flatMap(({ folder, ...plugin }) =>
-      [...plugin.ownEntries, ...addingEntries({ folder, ...plugin })].map(
-        ({ path, entry, data, layout: { platform } }): Candidate => ({
-          path,
-          placement: { kind: 'addon', name: String(data.name), folder, platform, entry },
-        }),
-      ),
-    )
+    .flatMap((plugin) => [...plugin.ownEntries, ...addingEntries(plugin)])
+    .map((entry): Candidate => ({ path: entry.path, placement: entryPlacement(entry) }))
   const isSearched = (path: string) =>
     isMatched(path) ||
     entries.some((each) => each.path === path && searched.has(each.placement.folder!))

@@ -6,6 +6,7 @@ import { PLUGIN_LAYOUTS, type PluginLayout } from '../platforms/plugin-layouts.t
 import { blockAt } from '../read/definition.ts'
 import type { Project } from '../types/definition.ts'
 import type { Data, Document } from '../types/document.ts'
+import type { Placement } from '../types/source.ts'
 import { dataOf, defined } from '../utils/data.ts'
 import { memoized, memoizedWeakly } from '../utils/memo.ts'
 import { childOf, leavesFolder } from '../utils/paths.ts'
@@ -49,6 +50,11 @@ export function entryOf(marketplace: Document, index: number): Document {
   const { block, ...entry } = blockAt(marketplace, ['plugins', index])
   const keys = Object.entries(dataOf(block!.data)).filter(([key]) => !ENTRY_KEYS.includes(key))
   return { ...entry, block: { ...block!, data: Object.fromEntries(keys) } }
+}
+
+/** The entry as a source: the manifest of its plugin. */
+export function entryPlacement({ entry, folder, data, layout }: MarketplaceEntry): Placement {
+  return { kind: 'addon', name: String(data.name), folder, platform: layout.platform, entry }
 }
 
 function localSource({ source }: Data): string | undefined {

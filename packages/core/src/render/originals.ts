@@ -113,11 +113,12 @@ export function unknownTools(target: Target, found: LoadedFolder, { tools }: Dat
 }
 
 /** Whether the client would misread a file that a version in its own folder takes the place of. */
-function needsOwnVersion(target: Target, found: Found, { block }: Document): boolean {
+function needsOwnVersion(target: Target, found: Found, version: AnyDefinition): boolean {
+  const hasTools = ['tools', 'disallowedTools'].some((key) => dataOf(version)[key])
+  if (hasTools && found.format.loading?.misreadsTools && !isOwnFolder(target, found)) return true
+  const written = dataOf(version.origin.document?.()?.block?.data)
   const own = { ...found, folder: target.agents?.folder ?? '' }
-  return (
-    unknownTools(target, found, dataOf(block?.data)).length > 0 && preferred(found, own) === own
-  )
+  return unknownTools(target, found, written).length > 0 && preferred(found, own) === own
 }
 
 /** Which of two files with one name the client takes. `undefined`: either, or it is not known. */
@@ -152,13 +153,10 @@ export function originalFor(
   let best: Original | undefined
   for (const place of placesOf(definition)) {
     const found = findIn(target, definition.kind, place.path, scopeOf(definition))
-    if (!found) continue
-    const hasTools = ['tools', 'disallowedTools'].some((key) => dataOf(place.definition)[key])
-    if (hasTools && found.format.loading?.misreadsTools && !isOwnFolder(target, found)) continue
+    if (!found || needsOwnVersion(target, found, place.definition)) continue
     const document = place.definition.origin.document?.()
     // A file in the client's own folder is the client's to judge.
     if (document && !isOwnFolder(target, found) && isRejected(found.format, document)) continue
-    if (document && needsOwnVersion(target, found, document)) continue
     const original = { ...found, ...place }
     if (!best || preferred(best, original) === original) best = original
   }

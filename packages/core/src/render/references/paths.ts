@@ -6,7 +6,7 @@ import { hasScriptExtension } from '../../read/scripts.ts'
 import type { Range } from '../../types/document.ts'
 import { writtenAt } from '../../utils/definitions.ts'
 import { memoized, memoizedWeakly } from '../../utils/memo.ts'
-import { childOf, nameOf, parentOf } from '../../utils/paths.ts'
+import { childOf, isWithin, nameOf, parentOf } from '../../utils/paths.ts'
 import { escapePath, replaceRanges, targetOf, type Reference } from '../../utils/references.ts'
 import { shellWord } from '../../utils/shell.ts'
 import { escapeRegExp, flatCopy } from '../../utils/text.ts'
@@ -33,7 +33,7 @@ type Spelling = string | false | undefined
 const PLUGIN_FOLDER_WORDS = '<plugin-folder>'
 
 const between = (folder: string, path: string) => posix.relative(`/${folder}`, `/${path}`) || '.'
-const isWithin = (path: string, folder: string) => `${path}/`.startsWith(childOf(folder, ''))
+
 const isMention = ({ text }: Page, { start }: Range) => text[start - 1] === '@'
 const skillFolderOf = ({ definition }: Original) => parentOf(writtenAt(definition.origin))
 
