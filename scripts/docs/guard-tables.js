@@ -9,9 +9,9 @@ import { canAsk, takesContext } from '../../packages/core/src/render/hooks/abili
 import { LAUNCHER } from '../../packages/core/src/render/hooks/launcher.ts'
 import { CLAUDE_EVENTS } from '../../packages/core/src/utils/claude-events.ts'
 import { groupBy } from '../../packages/core/src/utils/data.ts'
-import { code } from './markdown.js'
+import { code, codes } from './markdown.js'
+import { CODING_TARGETS as CLIENTS, variablesIn } from './target-facts.js'
 
-const CLIENTS = TARGETS.filter(({ cloud, archive }) => !cloud && !archive)
 const SERVING = CLIENTS.filter(({ mcp }) => mcp)
 /** A client that takes no hooks from a project is shown with its user-level ones. */
 const HOOKED = CLIENTS.flatMap((target) => {
@@ -19,9 +19,9 @@ const HOOKED = CLIENTS.flatMap((target) => {
   const platform = PLATFORMS.find(({ id }) => id === target.id)
   return target.hasUserHooks ? targetIn('user', platform) : []
 })
-const EVENTS = JSON.parse(fs.readFileSync('schemas/hook.schema.json', 'utf8')).properties.event.enum
+const HOOK_SCHEMA = path.join(import.meta.dirname, '../../schemas/hook.schema.json')
+const EVENTS = JSON.parse(fs.readFileSync(HOOK_SCHEMA, 'utf8')).properties.event.enum
 
-const codes = (texts) => texts.map(code).join(', ')
 const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1)
 
 /** `columns` maps each heading to a function of the target. */
@@ -100,29 +100,10 @@ const settingsSources = (kind) => () => {
   }
 }
 
-function referenceOf({ references, entry }) {
-  if (!references) {
-    const named = { env: ['NAME'], bearer: 'NAME', headers: { Header: 'NAME' } }
-    return Object.entries(entry({ transport: 'stdio', named }))
-      .flatMap(([key, value]) => (Object.values(named).includes(value) ? code(key) : []))
-      .join(', ')
-  }
-  const { places, names } = references
-  if (places?.length === 0) return 'none'
-  return [
-    code(references.format('NAME')),
-    places && ` in ${places.map(code).join(' and ')}`,
-    names?.test('name') === false && ', upper case only',
-  ]
-    .filter(Boolean)
-    .join('')
-}
-
 const mcpClients = () =>
   byTarget(SERVING, {
     File: (target) => located(target, target.mcp.path),
-    Variables: ({ mcp }) => referenceOf(mcp),
-    Defaults: ({ mcp }) => (mcp.references?.hasDefaults ? 'yes' : 'no'),
+    Variables: ({ mcp }) => variablesIn(mcp),
     'Copy by hand': ({ mcp }) => mcp.byHand && 'yes',
   })
 
