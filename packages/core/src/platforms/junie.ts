@@ -18,7 +18,6 @@ import { hasPattern, parseToolName } from '../utils/tools.ts'
 import { descriptionLimit, firstFound, SHARED_SKILLS, SKILL_KEYS } from './generic.ts'
 
 const dialect = 'junie'
-const inBothScopes = (write: string) => ({ project: { write }, user: { write } })
 
 // https://junie.jetbrains.com/docs/junie-cli-subagents.html
 const GROUPS = ['Read', 'Bash', 'Glob', 'Grep', 'Write', 'Edit', 'WebSearch', 'AskUserQuestion']
@@ -49,7 +48,7 @@ function toolFields(job: Job<Agent>) {
 }
 
 const agents: AgentFormat = {
-  at: inBothScopes('.junie/agents'),
+  at: { project: { write: '.junie/agents' }, user: { write: '.junie/agents' } },
   loading: { otherFolders: ['.agents'], isFlat: true, needs: ['description'] },
   keys: {
     ...{ description: 'text', tools: 'list', disallowedTools: 'list', mcpServers: 'list' },
@@ -99,7 +98,7 @@ function readArguments(body: string): Token[] {
 }
 
 const commands: CommandFormat = {
-  at: inBothScopes('.junie/commands'),
+  at: { project: { write: '.junie/commands' }, user: { write: '.junie/commands' } },
   keys: { description: 'text', allowPromptArgument: 'flag' },
   syntax: {
     allArguments: FREE_TEXT,
@@ -171,7 +170,7 @@ export const junie: Platform<'junie'> = {
   },
   // https://junie.jetbrains.com/docs/junie-cli-mcp-configuration.html names no variables.
   mcp: {
-    at: inBothScopes('.junie/mcp/mcp.json'),
+    at: { project: { write: '.junie/mcp/mcp.json' }, user: { write: '.junie/mcp/mcp.json' } },
     under: ['mcpServers'],
     keys: SERVER_KEYS,
     references: NO_REFERENCES,

@@ -15,7 +15,6 @@ import { agentReaders, agents, tools } from './agents.ts'
 import { hooks } from './hooks.ts'
 
 const dialect = 'kiro'
-const inBothScopes = (write: string) => ({ project: { write }, user: { write } })
 
 // https://kiro.dev/docs/steering/
 const INCLUSIONS = { always: 'always', paths: 'fileMatch', model: 'auto', manual: 'manual' }
@@ -72,7 +71,7 @@ const ruleReader = dialectReader({
 
 // https://kiro.dev/docs/mcp/configuration/
 const mcp: McpFormat = {
-  at: inBothScopes('.kiro/settings/mcp.json'),
+  at: { project: { write: '.kiro/settings/mcp.json' }, user: { write: '.kiro/settings/mcp.json' } },
   under: ['mcpServers'],
   keys: {
     ...SERVER_KEYS,
@@ -123,7 +122,7 @@ export const kiro: Platform<'kiro'> = {
   agents,
   // Every skill is a slash command too. Only the CLI fills in its arguments.
   skills: {
-    at: inBothScopes('.kiro/skills'),
+    at: { project: { write: '.kiro/skills' }, user: { write: '.kiro/skills' } },
     loading: { needs: ['name', 'description'] },
     keys: SKILL_KEYS,
     descriptionLimit: descriptionLimit('undocumented'),

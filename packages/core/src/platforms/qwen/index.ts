@@ -15,17 +15,12 @@ import { permissions } from './permissions.ts'
 
 const PROJECT_VARIABLE = 'QWEN_PROJECT_DIR'
 
-const inBothScopes = (path: string) => ({
-  project: { write: `.qwen/${path}` },
-  user: { write: `.qwen/${path}` },
-})
-
 const mcp: McpFormat = {
   ...geminiMcp,
   // An entry of the settings replaces the one of its name in `.mcp.json`, where nothing is expanded.
   at: {
-    ...inBothScopes('settings.json'),
     project: { write: '.qwen/settings.json', alsoReads: ['.mcp.json'] },
+    user: { write: '.qwen/settings.json' },
   },
   keys: { ...geminiMcp.keys, versionNegotiation: ['auto', 'legacy'] },
   entry: ({ url, ...server }) =>
@@ -56,7 +51,7 @@ const register = hook.inSettings({
 })
 
 const hooks: HookFormat = {
-  at: inBothScopes('settings.json'),
+  at: { project: { write: '.qwen/settings.json' }, user: { write: '.qwen/settings.json' } },
   events: {
     ...hook.CLAUDE_STYLE_EVENTS,
     ...hook.toolEvents('PreToolUse', 'PostToolUse', tools.names),
@@ -159,7 +154,7 @@ export const qwen: Platform<'qwen'> = {
     reservedNames: RESERVED_COMMANDS,
   },
   commands: {
-    at: inBothScopes('commands'),
+    at: { project: { write: '.qwen/commands' }, user: { write: '.qwen/commands' } },
     loading: { otherEndings: ['.toml'] },
     names: { separator: ':' },
     keys: { ...INVOKED_KEYS, 'disable-model-invocation': 'flag' },
