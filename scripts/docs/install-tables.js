@@ -4,18 +4,10 @@ import { userTargets } from '../../packages/core/src/platforms/user.ts'
 import { CLIENT_PLACES, CLIENTS } from '../../packages/core/src/project/client-files.ts'
 import { unique } from '../../packages/core/src/utils/data.ts'
 import { isWithin, parentOf } from '../../packages/core/src/utils/paths.ts'
-import { code } from './markdown.js'
+import { code, codes } from './markdown.js'
+import { targetTable } from './target-tables.js'
 
-const list = (names) => unique(names).map(code).join(', ')
-
-/** `columns` maps each heading to a function of the target. */
-const byTarget = (targets, columns) => ({
-  headings: ['Target', ...Object.keys(columns)],
-  rows: targets.map((target) => [
-    code(target.id),
-    ...Object.values(columns).map((cell) => cell(target) || ''),
-  ]),
-})
+const list = (names) => codes(unique(names))
 
 const SUBFOLDERS = { 'on-read': 'when it works there', 'on-start': 'when started there' }
 
@@ -25,19 +17,18 @@ function instructionFile({ name, isRootOnly, hiddenBy }, { nested }) {
   return note ? `${code(name)} (${note})` : code(name)
 }
 
-const instructionFiles = () =>
-  byTarget(
-    CLIENTS.filter((target) => target.instructionFiles?.files.length > 0),
-    {
-      Files: ({ instructionFiles: all }) =>
-        all.files.map((file) => instructionFile(file, all)).join(', '),
-      'Expands `@path`': ({ instructionFiles: { files } }) => {
-        const count = files.filter(({ hasImports }) => hasImports).length
-        return count === files.length ? 'yes' : count === 0 ? 'no' : 'in some files'
-      },
-      "Loads a subfolder's": ({ instructionFiles: { nested } }) => SUBFOLDERS[nested] ?? 'no',
+const instructionFiles = targetTable(
+  CLIENTS.filter((target) => target.instructionFiles?.files.length > 0),
+  {
+    Files: ({ instructionFiles: all }) =>
+      all.files.map((file) => instructionFile(file, all)).join(', '),
+    'Expands `@path`': ({ instructionFiles: { files } }) => {
+      const count = files.filter(({ hasImports }) => hasImports).length
+      return count === files.length ? 'yes' : count === 0 ? 'no' : 'in some files'
     },
-  )
+    "Loads a subfolder's": ({ instructionFiles: { nested } }) => SUBFOLDERS[nested] ?? 'no',
+  },
+)
 
 const placesOf =
   (...kinds) =>
@@ -48,12 +39,12 @@ const placesOf =
       ),
     )
 
-function sourcePlaces() {
-  const { headings, rows } = byTarget(CLIENTS, {
+function sourcePlaces(page) {
+  const { headings, rows } = targetTable(CLIENTS, {
     'Agents, skills and commands': placesOf('agent', 'skill', 'command'),
     'Rules and instructions': placesOf('rule'),
     'Servers, hooks and permissions': placesOf('mcp-server', 'hook', 'permissions'),
-  })
+  })(page)
   return { headings, rows: rows.filter(([, ...cells]) => cells.some(Boolean)) }
 }
 
@@ -72,28 +63,26 @@ function userPlaces({ skills, agents, commands, rules, instructions, mcp, hooks,
 
 const HOME = { folder: '~', store: '~/store', variables: {} }
 
-const userFolders = () =>
-  byTarget(userTargets(HOME), {
-    'Writes to': userPlaces,
-    'Moved by': ({ user }) => user?.moved && code(user.moved.by),
-  })
+const userFolders = targetTable(userTargets(HOME), {
+  'Writes to': userPlaces,
+  'Moved by': ({ user }) => user?.moved && code(user.moved.by),
+})
 
-const pluginFormats = () =>
-  byTarget(
-    TARGETS.filter(({ plugin }) => plugin),
-    {
-      'Folder in the bundle': ({ plugin }) => code(`${plugin.folder}/<id>/`),
-      'Marketplace file': ({ plugin }) => plugin.marketplace && code(plugin.marketplace.path),
-      'Become skills': ({ agents, commands, rules, instructions }) =>
-        [
-          !agents && 'agents',
-          (!commands || commands.ownDialectOnly) && 'commands',
-          !rules && (instructions ? 'rules with `paths`' : 'rules'),
-        ]
-          .filter(Boolean)
-          .join(', '),
-    },
-  )
+const pluginFormats = targetTable(
+  TARGETS.filter(({ plugin }) => plugin),
+  {
+    'Folder in the bundle': ({ plugin }) => code(`${plugin.folder}/<id>/`),
+    'Marketplace file': ({ plugin }) => plugin.marketplace && code(plugin.marketplace.path),
+    'Become skills': ({ agents, commands, rules, instructions }) =>
+      [
+        !agents && 'agents',
+        (!commands || commands.ownDialectOnly) && 'commands',
+        !rules && (instructions ? 'rules with `paths`' : 'rules'),
+      ]
+        .filter(Boolean)
+        .join(', '),
+  },
+)
 
 export const regions = {
   'instruction-files': instructionFiles,

@@ -18,7 +18,7 @@ export const TARGET_NAMES = [...TARGET_IDS, ...Object.keys(TARGET_ALIASES)]
 const inScope = (...scopes) => TARGETS.filter(({ scope }) => scopes.includes(scope))
 
 /** `columns` maps each heading to a function of the target. */
-const targetTable = (targets, columns) => (page) => ({
+export const targetTable = (targets, columns) => (page) => ({
   headings: ['Target', ...Object.keys(columns)],
   rows: targets.map((target) => [
     link(code(target.id), pageOf(target.id), page),
