@@ -92,7 +92,7 @@ function page(target) {
   return [`# ${nameOf(target)}`, ...introduction(target), ...body]
     .filter(Boolean)
     .join('\n\n')
-    .replace(/(?<=[Tt]he )launcher\b/, '[launcher](../glossary.md)')
+    .replace(/(?<=[Tt]he )launcher\b/, '[launcher](../../glossary.md)')
 }
 
 export const pages = Object.fromEntries(
