@@ -97,7 +97,13 @@ function projectRoot(folder: string, cwd: string): string {
   const { configured, workspace, repository } = view
   const root = configured(folder) ?? workspace(folder)
   if (root !== undefined || isInside(folder, cwd)) return root ?? cwd
-  return repository(folder) ?? folderAbovePlaces(folder) ?? folder
+  return nearestFolder(repository(folder) ?? folderAbovePlaces(folder) ?? folder)
+}
+
+/** An editor or `--stdin-filename` can name a file whose folder has not been created yet. */
+function nearestFolder(folder: string): string {
+  const parent = path.dirname(folder)
+  return parent === folder || disk.typeOf(folder) === 'folder' ? folder : nearestFolder(parent)
 }
 
 /** A config's matcher is not told the `cwd` that a caller gave ESLint. The rules are, and have the last word. */
