@@ -2,8 +2,9 @@
 import fs from 'node:fs'
 import type { Data } from '../../core/src/types/document.ts'
 import type { HookFile, HookResult, HookRun } from '../../core/src/types/launcher.ts'
+import { dataOf, isData } from '../../core/src/utils/data.ts'
 import { childProcess } from './built-ins.ts'
-import { isObject, isText, parseObject } from './payload.ts'
+import { isText, parseObject } from './payload.ts'
 import { fromScriptFormat } from './script-format.ts'
 import { chooseShell, type Invocation } from './shell.ts'
 
@@ -26,8 +27,6 @@ interface Exit {
   stdout: string
   stderr: string
 }
-
-export type { HookResult }
 
 const IS_WINDOWS = process.platform === 'win32'
 /** How long to wait for output that a background process of the hook holds open. */
@@ -100,14 +99,14 @@ function spawnShell({ command, shell }: Invocation, options: Options) {
 }
 
 function readOwnOutput({ command, input }: Data): HookResult {
-  const changes = { ...(isObject(input) && input), ...(typeof command === 'string' && { command }) }
+  const changes = { ...(isData(input) && input), ...(typeof command === 'string' && { command }) }
   return Object.keys(changes).length > 0 ? { changes } : {}
 }
 
 function readClaudeScriptOutput(output: Data, fallback: string): HookResult {
-  const specific = isObject(output.hookSpecificOutput) ? output.hookSpecificOutput : {}
+  const specific = dataOf(output.hookSpecificOutput)
   // A PermissionRequest hook nests its answer.
-  const answer = isObject(specific.decision) ? specific.decision : {}
+  const answer = dataOf(specific.decision)
   const decision = specific.permissionDecision ?? answer.behavior ?? output.decision
   const reasons = [
     specific.permissionDecisionReason,
@@ -122,7 +121,7 @@ function readClaudeScriptOutput(output: Data, fallback: string): HookResult {
     ask: decision === 'ask' ? reason : undefined,
     context: isText(specific.additionalContext) ? specific.additionalContext : undefined,
     notice: isText(output.systemMessage) ? output.systemMessage : undefined,
-    changes: isObject(specific.updatedInput) ? specific.updatedInput : undefined,
+    changes: isData(specific.updatedInput) ? specific.updatedInput : undefined,
   }
 }
 

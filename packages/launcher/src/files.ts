@@ -1,17 +1,16 @@
 // Finds the files that a tool call may really change, which are not always the ones that it names.
 import fs from 'node:fs'
 import path from 'node:path'
+import { unique } from '../../core/src/utils/data.ts'
 import { os } from './built-ins.ts'
 import { textOf, type Payload, type Received } from './payload.ts'
 
-const MAX_LINKS = 40
+export const MAX_LINKS = 40
 /** Gemini CLI searches 50 folders, but does not count those that Git ignores. */
 const MAX_FOLDERS = 2000
 const UNSEARCHED = ['.git', 'node_modules']
 
-const unique = (items: string[]) => [...new Set(items)]
-
-function attempt<T>(work: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch {

@@ -1,9 +1,10 @@
 // Holds an agent to its tool limits, and a session to a policy, in a client that cannot do so
 // itself. See docs/reference/enforcement.md.
 import path from 'node:path'
+import type { HookResult } from '../../core/src/types/launcher.ts'
 import type { AgentLimits, SessionPolicy } from '../../core/src/types/tools.ts'
+import { asksUser } from '../../core/src/utils/hook-events.ts'
 import { FILE_WRITERS, hasPattern, parseToolName } from '../../core/src/utils/tools.ts'
-import type { HookResult } from './execute.ts'
 import { checkCommand, UNCLEAR, type Shell } from './limits/commands.ts'
 import { parsePowerShell, parseShell } from './limits/parse-shell.ts'
 import { matchesWildcard } from './limits/patterns.ts'
@@ -148,8 +149,7 @@ export function checkPolicy(policy: SessionPolicy, call: Call): HookResult {
     }
   }
   // In any other client a question would block the call. The build has warned of those.
-  const { replies, adapterAsks } = call.received.client
-  const asked = (replies ? replies.ask : adapterAsks) && firstMatch(policy.ask, policy, call)
+  const asked = asksUser(call.received.client) && firstMatch(policy.ask, policy, call)
   if (!asked) return {}
   return {
     ask: `The policy "${policy.name}" asks before ${asked.rule}. The agent wants to ${asked.action}.`,

@@ -4,6 +4,7 @@ import type { Data } from '../../core/src/types/document.ts'
 import type { LauncherEvent, PayloadPaths } from '../../core/src/types/hooks.ts'
 import type { Client, HookFile } from '../../core/src/types/launcher.ts'
 import { ABOUT_TOOLS, CLAUDE_EVENTS } from '../../core/src/utils/claude-events.ts'
+import { isData } from '../../core/src/utils/data.ts'
 import { withClaudeFields } from './claude-fields.ts'
 import { mcpName, mcpReadings } from './mcp-names.ts'
 import { matchesName } from './regex.ts'
@@ -34,17 +35,14 @@ type Names = Pick<HookFile, 'tool' | 'limits' | 'policy' | 'servers'>
 /** For clients whose events stand for a tool without naming it. */
 const IMPLIED_TOOLS: Record<string, string> = { bash: 'Bash', write: 'Edit', agent: 'Agent' }
 
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/
-
-export const isObject = (value: unknown): value is Data =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/
 
 export const isText = (value: unknown): value is string => typeof value === 'string' && value !== ''
 
 export function parseObject(text: string): Data | undefined {
   try {
     const value: unknown = JSON.parse(text.trim())
-    return isObject(value) ? value : undefined
+    return isData(value) ? value : undefined
   } catch {
     return undefined
   }
@@ -53,7 +51,7 @@ export function parseObject(text: string): Data | undefined {
 /** A list on the way stands for each of its items. */
 export function valuesAt(value: unknown, [key, ...rest]: string[]): unknown[] {
   if (key === undefined) return value == null ? [] : [value]
-  return [value].flat().flatMap((item) => (isObject(item) ? valuesAt(item[key], rest) : []))
+  return [value].flat().flatMap((item) => (isData(item) ? valuesAt(item[key], rest) : []))
 }
 
 /** A payload without a tool input has the tool's arguments at its top level. */
@@ -69,7 +67,7 @@ export function textOf(received: Received, field: keyof PayloadPaths): string | 
 export function inputOf(client: Client, raw: Data): Data | undefined {
   const [input] = valuesOf({ client, raw }, 'input')
   if (typeof input === 'string') return parseObject(input) ?? { input }
-  return isObject(input) ? input : undefined
+  return isData(input) ? input : undefined
 }
 
 export function toolNamed({ tools }: Client, name: string): string | undefined {
@@ -115,7 +113,7 @@ function toolOf(received: Received, hook: Names = {}): string | undefined {
 
 function filesOf(received: Received, tool: string | undefined): string[] {
   const patch = tool === 'Edit' ? textOf(received, 'patch') : undefined
-  const patched = patch?.split('\n').map((line) => PATCHED_FILE.exec(line.trim())?.[1]) ?? []
+  const patched = patch?.split('\n').map((line) => PATCH_HEADER.exec(line.trim())?.[2]) ?? []
   return [...valuesOf(received, 'files').flat(), ...patched].filter(isText)
 }
 

@@ -2,7 +2,7 @@
 import type { Data } from '../../core/src/types/document.ts'
 import type { LauncherEvent, Replies, Reply } from '../../core/src/types/hooks.ts'
 import type { Outcome } from '../../core/src/types/launcher.ts'
-import { isObject } from './payload.ts'
+import { dataOf, isData } from '../../core/src/utils/data.ts'
 
 /** Merges a template into `into`. A key whose placeholder has no value is left out. */
 function fill(template: Data, values: Data, into: Data = {}): Data {
@@ -11,9 +11,9 @@ function fill(template: Data, values: Data, into: Data = {}): Data {
   for (const [key, value] of Object.entries(template)) {
     if (key === '$if') continue
     const current = into[key]
-    if (!isObject(value)) into[key] = resolve(value) ?? current
+    if (!isData(value)) into[key] = resolve(value) ?? current
     else if (resolve(value.$if ?? true)) {
-      into[key] = fill(value, values, isObject(current) ? current : {})
+      into[key] = fill(value, values, dataOf(current))
     }
   }
   return into

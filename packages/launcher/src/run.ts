@@ -14,6 +14,7 @@ import type {
   LauncherModule,
   Outcome,
 } from '../../core/src/types/launcher.ts'
+import { canBlockOn } from '../../core/src/utils/hook-events.ts'
 import { os } from './built-ins.ts'
 import { matchesSubject } from './claude-fields.ts'
 import { execute } from './execute.ts'
@@ -41,7 +42,6 @@ const FOLDER = '.agentmill/hooks/'
 /** Our copies of scripts and of whole packages. */
 const COPY = /^\.agentmill\/(?:hooks|packages|files)(?:\/|$)/
 const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}'
-const BLOCKABLE = /^pre-(?!session)/
 const SEPARATORS = { context: '\n\n', notices: '\n' }
 const TOPICS: Record<string, 'bash' | 'write' | 'agent'> = {
   Bash: 'bash',
@@ -86,17 +86,18 @@ function environmentOf(hook: HookFile, { client, root }: Context): NodeJS.Proces
   return env
 }
 
+function append(outcome: Outcome, key: keyof typeof SEPARATORS, text: string | undefined) {
+  if (text) outcome[key] = [outcome[key], text].filter(Boolean).join(SEPARATORS[key])
+}
+
 /** A fault never blocks the end of a turn, which would make the model go on for ever. */
 function reportFault(outcome: Outcome, event: LauncherEvent, text: string, canBlock = true) {
-  if (canBlock && BLOCKABLE.test(event)) outcome.block ??= text
-  else outcome.notices = [outcome.notices, text].filter(Boolean).join(SEPARATORS.notices)
+  if (canBlock && canBlockOn(event)) outcome.block ??= text
+  else append(outcome, 'notices', text)
 }
 
 function record(outcome: Outcome, hook: HookFile, result: HookResult, event: LauncherEvent) {
   const { deny, ask, failure, context, notice, changes } = result
-  const append = (key: 'context' | 'notices', text: string | undefined) => {
-    if (text) outcome[key] = [outcome[key], text].filter(Boolean).join(SEPARATORS[key])
-  }
   if (failure && result.isMissing) {
     reportFault(outcome, event, failure, hook.canBlock)
     return
@@ -104,13 +105,18 @@ function record(outcome: Outcome, hook: HookFile, result: HookResult, event: Lau
   // Claude Code lets the action through when a script crashes, and its scripts rely on that.
   const reason = deny ?? (hook.payload && !hook.script?.failsClosed ? undefined : failure)
   if (reason && hook.canBlock) outcome.block = reason
-  else append(deny && event.startsWith('post-') ? 'context' : 'notices', deny ?? failure)
+  else append(outcome, deny && event.startsWith('post-') ? 'context' : 'notices', deny ?? failure)
   if (ask && hook.canBlock) outcome.ask = ask
-  append('context', context)
-  append('notices', notice)
+  append(outcome, 'context', context)
+  append(outcome, 'notices', notice)
   if (!changes) return
   if (hook.canModify) outcome.input = { ...outcome.input, ...changes }
-  else append('notices', `The hook "${hook.id}" may not modify this, so its change is ignored.`)
+  else
+    append(
+      outcome,
+      'notices',
+      `The hook "${hook.id}" may not modify this, so its change is ignored.`,
+    )
 }
 
 interface Context {

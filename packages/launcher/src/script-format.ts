@@ -4,7 +4,8 @@ import fs from 'node:fs'
 import type { Data } from '../../core/src/types/document.ts'
 import type { HookFile } from '../../core/src/types/launcher.ts'
 import type { ScriptFormat } from '../../core/src/types/settings.ts'
-import { isObject, isText, valuesAt } from './payload.ts'
+import { dataOf, isData } from '../../core/src/utils/data.ts'
+import { isText, valuesAt } from './payload.ts'
 import { matches } from './regex.ts'
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -45,10 +46,10 @@ function patchOf(tool: unknown, input: Data): string | undefined {
 function fill(template: unknown, valueOf: (name: string) => unknown): unknown {
   if (isText(template)) return template.startsWith('$') ? valueOf(template.slice(1)) : template
   if (Array.isArray(template)) return template.map((item) => fill(item, valueOf))
-  if (!isObject(template)) return template
+  if (!isData(template)) return template
   const entries = Object.entries(template).map(([key, item]) => [key, fill(item, valueOf)] as const)
   const { $spread, ...own } = Object.fromEntries(entries.filter(([, item]) => item !== undefined))
-  return { ...(isObject($spread) && $spread), ...own }
+  return { ...(isData($spread) && $spread), ...own }
 }
 
 /**
@@ -58,7 +59,7 @@ function fill(template: unknown, valueOf: (name: string) => unknown): unknown {
 export function toScriptFormat(format: ScriptFormat, payload: Data, root: string): Data {
   const { tools = {}, inputKeys = {}, mcp } = format
   const { tool_name: tool, tool_input: given } = payload
-  const input = isObject(given) ? given : {}
+  const input = dataOf(given)
   const [, server, serverTool] = /^mcp__(.+?)__(.+)$/.exec(String(tool)) ?? []
   const own = { ...payload }
   if (isText(tool) && Object.hasOwn(tools, tool)) own.tool_name = tools[tool]
@@ -101,7 +102,7 @@ export function fromScriptFormat(format: ScriptFormat, output: Data, isResumed =
   const { answers = {}, inputKeys = {}, decisions = {} } = format
   const first = (field: keyof typeof answers) =>
     answers[field]?.flatMap((at) => valuesAt(output, at.split('.'))).find(Boolean)
-  const specific = isObject(output.hookSpecificOutput) ? output.hookSpecificOutput : {}
+  const specific = dataOf(output.hookSpecificOutput)
   const followUp = isResumed ? undefined : first('followUp')
   const input = first('input') ?? specific.updatedInput
   const ours = Object.entries(inputKeys).map(([key, own]): [string, string] => [own, key])
@@ -114,7 +115,7 @@ export function fromScriptFormat(format: ScriptFormat, output: Data, isResumed =
     hookSpecificOutput: {
       ...specific,
       additionalContext: first('context') ?? specific.additionalContext,
-      updatedInput: isObject(input) ? renameKeys(input, ours) : undefined,
+      updatedInput: isData(input) ? renameKeys(input, ours) : undefined,
     },
   }
 }

@@ -5,9 +5,11 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { LauncherEvent } from '../../core/src/types/hooks.ts'
 import type { Client, HookFile, IndexEntry } from '../../core/src/types/launcher.ts'
+import { isData } from '../../core/src/utils/data.ts'
 import { GLOBAL_FOLDER } from '../../core/src/utils/global-folder.ts'
 import { parseStopped, STOPPED_FILE } from '../../core/src/utils/stopped.ts'
-import { isObject, isText, parseObject } from './payload.ts'
+import { attempt } from './files.ts'
+import { isText, parseObject } from './payload.ts'
 
 const HERE = path.dirname(fileURLToPath(import.meta.url))
 /** The project or plugin that the launcher was written into. */
@@ -37,19 +39,11 @@ export function describeFault(file: string): string {
 }
 
 function readObject(file: string) {
-  try {
-    return parseObject(fs.readFileSync(file, 'utf8'))
-  } catch {
-    return undefined
-  }
+  return attempt(() => parseObject(fs.readFileSync(file, 'utf8')))
 }
 
 function fileNames(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder).filter((name) => HOOK_FILE.test(name))
-  } catch {
-    return []
-  }
+  return attempt(() => fs.readdirSync(folder).filter((name) => HOOK_FILE.test(name))) ?? []
 }
 
 function readHook(file: string): HookFile | undefined {
@@ -62,23 +56,21 @@ function readHook(file: string): HookFile | undefined {
   return isWhole ? (data as unknown as HookFile) : undefined
 }
 
-const isEntry = (value: unknown): value is IndexEntry => isObject(value) && isText(value.file)
+const isEntry = (value: unknown): value is IndexEntry => isData(value) && isText(value.file)
 
 /** Undefined when the index is missing or damaged. */
 function readIndex(platform: string, event: LauncherEvent): IndexEntry[] | undefined {
   const index = readObject(path.join(HERE, INDEX))
   const events = index && (index[platform] ?? {})
-  const entries: unknown = isObject(events) ? (events[event] ?? []) : undefined
+  const entries: unknown = isData(events) ? (events[event] ?? []) : undefined
   return Array.isArray(entries) && entries.every(isEntry) ? entries : undefined
 }
 
 /** A record that cannot be read stops nothing. */
 function stoppedBehaviors(): string[] {
-  try {
-    return parseStopped(fs.readFileSync(path.join(DESTINATION, STOPPED_FILE), 'utf8')) ?? []
-  } catch {
-    return []
-  }
+  return (
+    attempt(() => parseStopped(fs.readFileSync(path.join(DESTINATION, STOPPED_FILE), 'utf8'))) ?? []
+  )
 }
 
 /** By `agentmill behavior stop`, which never reaches a guard. */

@@ -1,5 +1,6 @@
 // What stopped each forbidden call in the real clients. See docs/reference/enforcement.md.
-// test/inspect/protections.test.ts holds this table to test/clients/results.
+// It repeats test/clients/results, which the package does not ship, for the inspector.
+// test/inspect/protections.test.ts checks that the two agree.
 
 const ATTEMPTS = [
   'shell guard',

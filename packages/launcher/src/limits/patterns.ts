@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { mapWords, unquoteWord } from '../../../core/src/utils/shell.ts'
 import { os } from '../built-ins.ts'
+import { attempt, MAX_LINKS } from '../files.ts'
 
 export type Effect = 'allow' | 'deny'
 
@@ -12,8 +13,6 @@ export interface Folders {
   root: string
   cwd: string
 }
-
-const MAX_LINKS = 40
 
 /** Whether `items` match `tokens`, among which `star` stands for any run of items. */
 function matchesSequence(
@@ -75,7 +74,8 @@ function followLinks(file: string): string {
   for (let links = 0, exists = true; rest.length > 0;) {
     const name = rest.pop()!
     const next = path.join(resolved, name)
-    const stats: fs.Stats | undefined = exists || name === '..' ? statsOf(next) : undefined
+    const stats: fs.Stats | undefined =
+      exists || name === '..' ? attempt(() => fs.lstatSync(next)) : undefined
     exists = stats !== undefined
     if (stats?.isSymbolicLink() && links++ < MAX_LINKS) {
       const target = fs.readlinkSync(next)
@@ -84,14 +84,6 @@ function followLinks(file: string): string {
     } else resolved = next
   }
   return resolved
-}
-
-function statsOf(file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file)
-  } catch {
-    return undefined
-  }
 }
 
 /** The pattern's folder, and its names from there. A relative pattern starts in the project's root. */

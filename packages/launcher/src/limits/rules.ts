@@ -1,6 +1,7 @@
 // Decides whether an agent's rules permit one use of one tool.
 import type { AgentLimits } from '../../../core/src/types/tools.ts'
 import { FILE_WRITERS, parseToolName, type ToolName } from '../../../core/src/utils/tools.ts'
+import { PATCH_HEADER } from '../payload.ts'
 import {
   matchesDomain,
   matchesPath,
@@ -22,8 +23,6 @@ export interface Rules extends Folders {
 
 const FILE_READERS = ['Read', 'Grep', 'Glob']
 export const FILE_TOOLS = [...FILE_READERS, ...FILE_WRITERS]
-
-const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/
 
 export function rulesOf(
   { allowed, denied }: Pick<AgentLimits, 'allowed' | 'denied'>,

@@ -4,6 +4,7 @@ import type { Data } from '../../types/document.ts'
 import type { LauncherEvent, PayloadPaths } from '../../types/hooks.ts'
 import type { Target } from '../../types/platform.ts'
 import { isData } from '../../utils/data.ts'
+import { nativeEvent } from '../../utils/hook-events.ts'
 import { parseToolName } from '../../utils/tools.ts'
 
 /** What the user wants tried. */
@@ -67,9 +68,9 @@ export function payloadFor(
     if (first === 'input' && rest.length > 0) setAt(input, rest, value)
     else setAt(raw, [first!, ...rest], value)
   }
-  const [name = '', matcher] = events[event]?.split(' ') ?? []
+  const { name, matcher } = nativeEvent(events[event])
   // A client with keys of its own has a payload for each event, which does not name it.
-  if (!ownPath('tool')) put('event', name.replace('~', ''))
+  if (!ownPath('tool')) put('event', name)
   put('session', 'hook-run')
   put('cwd', cwd)
   if (event === 'pre-session') raw.source = 'startup'

@@ -1,13 +1,13 @@
 // The hooks that can block, and what runs each on a target.
 import type { ClaudeHooks, CommandHook, Hook } from '../../kinds/hook.ts'
 import type { Attempt } from '../../platforms/runs.ts'
-import { canBlockOn } from '../../render/hooks/abilities.ts'
 import { handlerKey } from '../../render/hooks/own-script.ts'
 import { isOwnDialect, startJob } from '../../render/job.ts'
 import { keepersOf } from '../../render/settings.ts'
 import type { LauncherEvent } from '../../types/hooks.ts'
 import { CLAUDE_EVENTS, GUARDS } from '../../utils/claude-events.ts'
 import { mappingsIn, textOf } from '../../utils/data.ts'
+import { canBlockOn } from '../../utils/hook-events.ts'
 import { FILE_WRITERS } from '../../utils/tools.ts'
 import { isAt, type Row } from './row.ts'
 

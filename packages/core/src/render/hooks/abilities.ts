@@ -3,6 +3,7 @@ import type { HookFormat, HookSpec, LauncherEvent } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
 import type { Target } from '../../types/platform.ts'
 import { groupBy } from '../../utils/data.ts'
+import { asksUser, canBlockOn } from '../../utils/hook-events.ts'
 import { degrade, drop, widen } from '../job.ts'
 import { compileFilter } from './filter.ts'
 
@@ -10,15 +11,11 @@ const DEFAULT_TIMEOUT = 60
 /** The longest default among the clients, on which a hook in their settings may rely. */
 const CLIENT_TIMEOUT = 600
 
-export function canBlockOn(event: LauncherEvent): boolean {
-  return event.startsWith('pre-') && event !== 'pre-session'
-}
-
 /** Whether a hook can put a question to the user, in every client that runs this file. */
 export function canAsk(format: HookFormat, registry: Target[]): boolean {
   const sharing = registry.filter(({ id }) => format.clients?.includes(id))
-  return [format, ...sharing.flatMap(({ hooks }) => hooks ?? [])].every(
-    ({ protocol: { replies, adapterAsks } }) => (replies ? replies.ask : adapterAsks),
+  return [format, ...sharing.flatMap(({ hooks }) => hooks ?? [])].every(({ protocol }) =>
+    asksUser(protocol),
   )
 }
 

@@ -12,6 +12,7 @@ import type {
 import type { Job } from '../../types/job.ts'
 import type { ToolTable } from '../../types/tools.ts'
 import { defined, unique } from '../../utils/data.ts'
+import { SHELL_TOOLS } from '../../utils/tools.ts'
 import { addEntry, addFile } from '../job.ts'
 import { BANNER, builtCode, LAUNCHER } from './launcher.ts'
 import { launchCommand } from './registration.ts'
@@ -38,7 +39,7 @@ export const CLAUDE_STYLE_EVENTS: Events = {
 
 /** The tools whose calls raise the events of each topic. */
 export const TOOLS_BY_TOPIC = {
-  bash: ['Bash', 'PowerShell'],
+  bash: SHELL_TOOLS,
   write: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'],
 }
 

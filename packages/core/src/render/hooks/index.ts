@@ -5,6 +5,7 @@ import type { HookSpec, LauncherEvent, NativeEvent } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
 import type { HookFile, IndexEntry } from '../../types/launcher.ts'
 import { filled } from '../../utils/data.ts'
+import { nativeEvent } from '../../utils/hook-events.ts'
 import { childOf } from '../../utils/paths.ts'
 import { jsonFile } from '../../utils/text.ts'
 import {
@@ -113,9 +114,8 @@ function unwantedGuests({ target, definition, registry }: Job, { notIn }: HookSp
 export function addHook(job: Job, spec: HookSpec): boolean {
   const { id, event, command } = spec
   const format = job.target.hooks
-  const [name, matcher] = format?.events[event]?.split(' ') ?? []
-  if (!format || !name) return false
-  const native = { name: name.replace('~', ''), matcher, isApproximate: name.startsWith('~') }
+  const native = nativeEvent(format?.events[event])
+  if (!format || !native.name) return false
   fitsCommand(job, ['command'], [command, spec.env])
 
   const seconds = format.limits?.[event] ?? EVENT_LIMIT

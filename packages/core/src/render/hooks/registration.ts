@@ -3,7 +3,7 @@
 import type { LauncherEvent, Reply } from '../../types/hooks.ts'
 import type { Job } from '../../types/job.ts'
 import { isData } from '../../utils/data.ts'
-import { canBlockOn } from './abilities.ts'
+import { canBlockOn } from '../../utils/hook-events.ts'
 import { HOOKS, LAUNCHER } from './launcher.ts'
 
 interface Start {
