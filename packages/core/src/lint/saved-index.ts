@@ -4,7 +4,8 @@ import { extendedAt } from '../fs/extended.ts'
 import { check, createCache, entryOf, look, stampOf, statOf, withCache } from '../fs/snapshot.ts'
 import { openTree } from '../fs/tree.ts'
 import { hashOf } from '../output/content.ts'
-import { isStillValid, load, store, toSaved, type SavedRead } from '../output/saved-reads.ts'
+import { load, parse, store } from '../output/saved-file.ts'
+import { isStillValid, toSaved, type SavedRead } from '../output/saved-reads.ts'
 import type { Candidate } from '../project/finder.ts'
 import type { SavedIndex } from '../project/lookup.ts'
 import type { Cache } from '../types/cache.ts'
@@ -71,8 +72,7 @@ export function savedIndex(config: Config, shared: Cache, outputIn: OutputIn) {
   /** The search of an earlier process, if it still holds. */
   let earlier: Search | undefined
   const names = once(() => {
-    const text = load(file, version) ?? '[null,[]]'
-    const [search, known] = JSON.parse(text) as [Search | null, [string, Names][]]
+    const [search, known] = (load(file, version)?.map(parse) ?? []) as [Search?, [string, Names][]?]
     const isSameOutput = ([folder, digest]: [string, string]) => digestOf(folder) === digest
     if (search?.reads.every(isValid) && search.outputs.every(isSameOutput)) earlier = search
     return new Map(known)
@@ -91,7 +91,7 @@ export function savedIndex(config: Config, shared: Cache, outputIn: OutputIn) {
     const known = sources.flatMap(({ path }) =>
       names().has(path) ? [[path, names().get(path)]] : [],
     )
-    store(file, version, JSON.stringify([search, known]))
+    store(file, version, [search, known])
   }
 
   let isSaving = false

@@ -2,7 +2,6 @@
 import { answerTo, look } from '../fs/snapshot.ts'
 import type { ReadKind, SnapshotEntry } from '../types/cache.ts'
 import { hashOf } from './content.ts'
-import { load as loadLines, store as storeLines } from './saved-file.ts'
 
 /**
  * A path is as it was if it has this stamp or, failing that, if these reads have this digest. The
@@ -35,10 +34,4 @@ export function isStillValid(saved: SavedRead): boolean {
   saved[1] = now.isStable ? now.stamp : null
   const answers = kinds.map((kind) => answerTo(kind, now))
   return digestOf(now, answers) === digest
-}
-
-export const load = (file: string, version: string) => loadLines(file, version)?.[0]?.toString()
-
-export function store(file: string, version: string, text: string): void {
-  storeLines(file, version, [Buffer.from(text)])
 }
