@@ -116,7 +116,7 @@ export function unknownTools(target: Target, found: LoadedFolder, { tools }: Dat
 function needsOwnVersion(target: Target, found: Found, version: AnyDefinition): boolean {
   const hasTools = ['tools', 'disallowedTools'].some((key) => dataOf(version)[key])
   if (hasTools && found.format.loading?.misreadsTools && !isOwnFolder(target, found)) return true
-  const written = dataOf(version.origin.document?.()?.block?.data)
+  const written = dataOf(version.origin.document?.().block?.data)
   const own = { ...found, folder: target.agents?.folder ?? '' }
   return unknownTools(target, found, written).length > 0 && preferred(found, own) === own
 }
