@@ -92,8 +92,8 @@ describe('Turborepo', () => {
       const agents = path.join(root, 'packages/agents')
       return {
         agents,
-        run: () => /cache (hit|miss)/.exec(succeed(root, command))?.[1],
-        check: () => succeed(root, 'cd packages/agents && agentmill build --check'),
+        run: () => /agents:agents: cache (hit|miss)/.exec(succeed(root, command))?.[1],
+        build: (flags = '') => succeed(root, `cd packages/agents && agentmill build ${flags}`),
       }
     }
   }
@@ -106,28 +106,29 @@ describe('Turborepo', () => {
     fs.rmSync(first.agents, { recursive: true })
     expect(second.run()).toBe('hit')
     expect(readTree(second.agents, 'dist-agents')).toEqual(built)
-    second.check()
+    second.build('--check')
 
     writeFiles(second.agents, reviewer('Second.'))
+    second.build()
     expect(second.run()).toBe('miss')
     expect(readTree(second.agents, 'dist-agents')[BUILT]).toContain('Second.')
-    second.check()
+    second.build('--check')
   })
 
-  test("a removed source's output outlives a cache hit, and does not block the source's return", () => {
-    const { agents, run, check } = repository()('only')
+  test('a cache hit leaves no output of a removed source, which may then return', () => {
+    const { agents, run, build } = repository()('only')
     const aide = BUILT.replace('reviewer', 'aide')
     expect(run()).toBe('miss')
     writeFiles(agents, { 'agents/aide.md': agent('aide', 'Old.') })
     expect(run()).toBe('miss')
     fs.rmSync(path.join(agents, 'agents/aide.md'))
     expect(run()).toBe('hit')
-    expect(readTree(agents, 'dist-agents')[aide]).toContain('Old.')
+    expect(readTree(agents, 'dist-agents')).not.toHaveProperty([aide])
 
     writeFiles(agents, { 'agents/aide.md': agent('aide', 'New.') })
     expect(run()).toBe('miss')
     expect(readTree(agents, 'dist-agents')[aide]).toContain('New.')
-    check()
+    build('--check')
   })
 })
 
