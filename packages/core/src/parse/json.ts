@@ -4,6 +4,7 @@ import type { Range, SyntaxProblem, TextEdit } from '../types/document.ts'
 import { lazyModule } from '../utils/memo.ts'
 import {
   error,
+  invisibleCause,
   isError,
   listNode,
   mappingNode,
@@ -86,7 +87,10 @@ export function readJson(text: string, block: Range, allowsComments: boolean): R
   // Later errors mostly follow from the first.
   const [firstError] = errors
   if (firstError) {
-    const message = MESSAGES[jsonc().printParseErrorCode(firstError.error)] ?? BAD_NUMBER
+    const message =
+      invisibleCause(source.slice(firstError.offset)) ??
+      MESSAGES[jsonc().printParseErrorCode(firstError.error)] ??
+      BAD_NUMBER
     return { problems: [error('invalidJson', rangeOf(firstError), message)] }
   }
 

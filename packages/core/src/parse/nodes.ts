@@ -134,3 +134,13 @@ export function withoutDuplicates(
   }
   return entries
 }
+
+/** The cause of a syntax error at the start of `text`, where that is a character that editors do not show. */
+export function invisibleCause(text: string): string | undefined {
+  const [found] = /^(?:[^\S \t\r\n]|\p{Cf})/u.exec(text) ?? []
+  if (!found) return undefined
+  const code = found.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')
+  return found === '\u00a0'
+    ? 'This is a no-break space. Use an ordinary space.'
+    : `This is the invisible character U+${code}. Remove it.`
+}

@@ -4,6 +4,7 @@ import type { Range } from '../types/document.ts'
 import { lazyModule } from '../utils/memo.ts'
 import {
   error,
+  invisibleCause,
   listNode,
   mappingNode,
   MAX_NESTING_DEPTH,
@@ -77,7 +78,9 @@ export function readToml(text: string): Reading {
     if (cause instanceof RangeError) return { problems: [tooDeep(0)] }
     if (!(cause instanceof toml().ParseError)) throw cause
     const start = Math.max(0, Math.min(cause.index, text.length - 1))
-    const message = `This is not valid TOML. ${cause.message.replace(/\.$/, '')}.`
+    const message =
+      invisibleCause(text.slice(start)) ??
+      `This is not valid TOML. ${cause.message.replace(/\.$/, '')}.`
     return { problems: [error('invalidToml', { start, end: start + 1 }, message)] }
   }
 }

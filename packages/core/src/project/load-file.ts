@@ -6,13 +6,16 @@ import { runRules } from '../rules/index.ts'
 import { asBareAgent } from '../rules/require-frontmatter.ts'
 import type { Definition } from '../types/definition.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
+import type { Document } from '../types/document.ts'
+import { SETTINGS_KINDS } from '../types/kind.ts'
 import type { RuleContext } from '../types/lint.ts'
-import type { Siblings, Source } from '../types/source.ts'
+import type { Placement, Siblings, Source } from '../types/source.ts'
 import { append, defined } from '../utils/data.ts'
 import { childOf, parentOf } from '../utils/paths.ts'
 import { withLf } from '../utils/text.ts'
 import { readAssets, whyForbidden } from './assets.ts'
 import { marketplaceSource, missingPlugins } from './check-declared.ts'
+import { clientPlacements } from './client-files.ts'
 import { withComposition } from './compose.ts'
 import { isSharedFile, type Candidate } from './finder.ts'
 import { entryOf, type MarketplaceFile } from './marketplaces.ts'
@@ -55,6 +58,18 @@ export interface Loaded {
   diagnostics: Diagnostic[]
 }
 
+/** Among a client's own agents, commands or rules, a file that no reader takes is a loss. */
+function unreadDefinition(document: Document, { kind }: Placement): Diagnostic[] {
+  const { path, block } = document
+  if (SETTINGS_KINDS.includes(kind) || !clientPlacements(path).some((each) => each.kind === kind))
+    return []
+  const [problem] = block?.data === undefined ? (block?.problems ?? []) : []
+  const why = problem?.message ?? 'It is not in the format that the client of this folder loads.'
+  const message = `Other clients go without this ${kind}. ${why}`
+  const position = document.positionAt(problem?.range.start ?? 0)
+  return [{ severity: 'warning', code: 'degraded', message, path, ...position }]
+}
+
 export function loadFile({ path, placement }: Candidate, tree: Tree, context: RuleContext): Loaded {
   const { document, error } = openDocument(tree, path)
   if (!document) return { diagnostics: [error] }
@@ -65,7 +80,7 @@ export function loadFile({ path, placement }: Candidate, tree: Tree, context: Ru
   }
   const typed = placement.entry === undefined ? document : entryOf(document, placement.entry)
   const alone = readSource(isSharedFile(placement) ? withoutOwnPart(typed, tree) : typed, placement)
-  if (!alone) return { diagnostics: [] }
+  if (!alone) return { diagnostics: unreadDefinition(document, placement) }
   if ('skipReason' in alone) {
     const bare = !error && asBareAgent(document, placement)
     if (bare) return { diagnostics: runRules(bare, context) }

@@ -150,15 +150,23 @@ function manifestsAt(tree: Tree, folder: string, isNamed: boolean): Declaration[
     const path = tree.find(folder, layout.manifest)?.path
     if (!path || pluginFolderOf(path) !== folder || manifests.some((each) => each.path === path))
       continue
-    const data = dataOf(dataIn(tree, path))
+    const parsed = dataIn(tree, path)
+    const data = dataOf(parsed)
+    // A file that does not parse is judged by its text, so that its error is reported. There,
+    // "type" may belong to a server or a hook.
+    const has = (key: string) =>
+      parsed === undefined
+        ? key !== 'type' && sniff(tree, path).includes(`"${key}"`)
+        : valueOfKey(data, key) !== undefined
+    const hasName = () =>
+      parsed === undefined ? has('name') : typeof valueOfKey(data, 'name') === 'string'
     // Many other programs have a `plugin.json`.
     const isVendors = () =>
       isNamed ||
       manifests.length > 0 ||
-      (typeof data.name === 'string' &&
-        !['id', 'main', 'type'].some((key) => key in data) &&
-        (TELLING_KEYS.some((key) => key in data) ||
-          TELLING_FILES.some((name) => tree.has(folder, name))))
+      (hasName() &&
+        !['id', 'main', 'type'].some(has) &&
+        (TELLING_KEYS.some(has) || TELLING_FILES.some((name) => tree.has(folder, name))))
     const isOurs = layout.schema
       ? sniff(tree, path).includes(layout.schema)
       : layout.manifest !== 'plugin.json' || isVendors()

@@ -126,7 +126,7 @@ export function inKnownCase(words: string[], text: string): string {
   return words.includes(lower) ? lower : text
 }
 
-function typedKey(data: Data, key: string): string | undefined {
+export function typedKey(data: Data, key: string): string | undefined {
   if (Object.hasOwn(data, key)) return key
   const folded = foldKey(key)
   return Object.keys(data).find((typed) => foldKey(typed) === folded)

@@ -8,7 +8,7 @@ import { error, isError, MAX_NESTING_DEPTH, tooDeep, type Reading } from '../nod
 import { closingMark, splitLine } from './broken-values.ts'
 import { correctMisreadings } from './misreadings.ts'
 import { toNodes, yaml } from './nodes.ts'
-import { findRepairs, noBreakRepair } from './repairs.ts'
+import { findRepairs, NO_BREAK, noBreakRepair } from './repairs.ts'
 import { readSimple } from './simple.ts'
 
 type Explanation = Pick<SyntaxProblem, 'range' | 'message'>
@@ -189,8 +189,10 @@ function readRepaired(text: string, range: Range): Reading {
 
 export function readYaml(text: string, range: Range): Reading {
   const reading = readRepaired(text, range)
-  // In YAML that reads as fields, a no-break space may be meant.
-  const repair = isData(reading.root?.data) ? undefined : noBreakRepair(text, range)
+  // In YAML that reads as fields, a no-break space may be meant, unless it indents a key.
+  const data = reading.root?.data
+  const isMeant = isData(data) && !Object.keys(data).some((key) => key.startsWith(NO_BREAK))
+  const repair = isMeant ? undefined : noBreakRepair(text, range)
   const again = repair && readRepaired(applyEdits(text, repair.fix!), range)
   return again?.root ? { ...again, problems: [repair!, ...again.problems] } : reading
 }

@@ -5,7 +5,7 @@ import { quote } from '../edits.ts'
 import { warning } from '../nodes.ts'
 import { closingMark, lengthWithoutComment, requote, splitLine } from './broken-values.ts'
 
-const NO_BREAK = '\u00a0'
+export const NO_BREAK = '\u00a0'
 /** A line's indentation and dashes, and the gap after its key. */
 const SPACED_STRUCTURE = /^[ \u00a0-]*(?:[\p{L}_$][\p{L}\p{N}_-]*:[ \u00a0]+)?/gmu
 

@@ -88,6 +88,9 @@ function limitsOf(rules: PermissionRule[], report: (message: string) => void) {
   for (const [index, rule] of rules.entries()) {
     if (rule === forAll || BUILT_IN.some((key) => matches(rule.key, key))) continue
     if (forAll && index < rules.indexOf(forAll) && !NOT_TOOLS.includes(rule.key)) continue
+    const meant = rule.key.toLowerCase()
+    if (BUILT_IN.includes(ALIASES.get(meant) ?? meant))
+      report(`Other targets go without the rule for "${rule.key}". Did you mean "${meant}"?`)
     const names = serverTools(rule.key)
     if (rule.effect === 'allow' && rule.pattern === '*') allowed.push(...names.slice(0, 1))
     if (rule.effect === 'deny' && names.length > 0) denied.push(...names)

@@ -25,7 +25,7 @@ import {
   valueBelow,
 } from '../../utils/data.ts'
 import { firstLine } from '../../utils/diagnostics.ts'
-import { toKebabCase } from '../../utils/names.ts'
+import { toKebabCase, typedKey } from '../../utils/names.ts'
 import { parentOf } from '../../utils/paths.ts'
 import { DECISIONS } from '../../utils/permission-rules.ts'
 import { settingsAt, type ClientSettings } from './files.ts'
@@ -166,6 +166,23 @@ function wrongKeyIn({ block }: Document, { kind, path, under }: ClientSettings) 
   return range ? { range, key, expected } : undefined
 }
 
+/** Keys such as `Hooks`, `Deny` or `mcp_servers`, which differ from the client's only in form. */
+function misspeltKeysIn(document: Document, file: ClientSettings): Finding[] {
+  const paths =
+    file.kind === 'permissions' ? DECISIONS.map((key) => [...file.under, key]) : [file.under]
+  const found = new Map<string, Finding>()
+  for (const path of paths) {
+    for (const [depth, key] of path.entries()) {
+      const above = path.slice(0, depth)
+      const typed = typedKey(dataOf(valueBelow(document.block?.data, ...above)), key)
+      const range = typed && typed !== key && document.block?.locate([...above, typed])?.key
+      const message = `Other clients go without the ${KINDS[file.kind].noun} under "${typed}". Rename the key to "${key}".`
+      if (range) found.set(key, { range, message })
+    }
+  }
+  return [...found.values()]
+}
+
 /** The hooks or servers as they are written, for the rules. */
 function writtenIn(document: Document, file: ClientSettings, scope = ''): Partial<Source> {
   const { home, platform, kind } = file
@@ -204,7 +221,7 @@ function obstacleIn(document: Document, file: ClientSettings, scope = ''): Findi
 function holdsAny(document: Document, file: ClientSettings): boolean {
   if (document.block?.data === undefined) return document.text.includes(file.under[0] ?? '{')
   if (Object.keys(KINDS[file.kind].entries(document, file)).length > 0) return true
-  if (wrongKeyIn(document, file)) return true
+  if (wrongKeyIn(document, file) || misspeltKeysIn(document, file).length > 0) return true
   // Hooks that are too malformed to be read must still be reported.
   const { writtenHooks } = writtenIn(document, file)
   return writtenHooks !== undefined && checkHooks(writtenHooks).length > 0
@@ -250,6 +267,8 @@ export const settingsReader: Reader = {
     if (written.writtenServers?.wrongKey) return source
     const obstacle = obstacleIn(document, file, placement.inPlace?.scope)
     if (obstacle) return { ...source, losses: [obstacle] }
-    return { ...source, ...KINDS[file.kind].read(document, file) }
+    const parts = KINDS[file.kind].read(document, file)
+    const losses = [...misspeltKeysIn(document, file), ...(parts.losses ?? [])]
+    return { ...source, ...parts, losses }
   },
 }
