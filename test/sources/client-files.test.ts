@@ -38,6 +38,7 @@ describe('a key in another form is named', () => {
   test.each([
     ['hook in .claude/settings.json', 'hooks', 'Hooks', 'hooks'],
     ['hook in .github/hooks/*.json', 'hooks', 'Hooks', 'hooks'],
+    ['hook in .kiro/hooks/*.json', 'hooks', 'Hooks', 'hooks'],
     ['permissions in .claude/settings.json', 'permissions', 'Permissions', 'permissions'],
     ['permissions in .claude/settings.json', 'deny', 'Deny', 'permissions'],
     ['mcp-server in .codex/config.toml', 'mcp_servers', 'mcpServers', 'servers'],

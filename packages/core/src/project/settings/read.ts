@@ -170,6 +170,8 @@ function wrongKeyIn({ block }: Document, { kind, path, under }: ClientSettings) 
 function misspeltKeysIn(document: Document, file: ClientSettings): Finding[] {
   const paths =
     file.kind === 'permissions' ? DECISIONS.map((key) => [...file.under, key]) : [file.under]
+  // A client whose events have no key above them may still keep its list under this one.
+  if (file.kind === 'hook' && handlersIn(document, file).length === 0) paths.push(['hooks'])
   const found = new Map<string, Finding>()
   for (const path of paths) {
     for (const [depth, key] of path.entries()) {
