@@ -20,7 +20,9 @@ export function packCheckout(copy) {
   // What an earlier build leaves, and the tarball must not hold.
   fs.mkdirSync(path.join(copy, 'dist'))
   fs.writeFileSync(path.join(copy, 'dist/stale.txt'), '')
-  execFileSync('npm', ['pack'], { cwd: copy, encoding: 'utf8', stdio: 'pipe' })
+  // On Windows, npm is a batch file.
+  const shell = process.platform === 'win32'
+  execFileSync('npm', ['pack'], { cwd: copy, encoding: 'utf8', stdio: 'pipe', shell })
   const [tarball] = fs.readdirSync(copy).filter((name) => name.endsWith('.tgz'))
   return path.join(copy, tarball)
 }

@@ -38,7 +38,9 @@ function asPlugin(files, more) {
   const plugin = path.join(root, 'dist-agents/claude-plugin/plugins/agents')
   const env = { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PROJECT_DIR: root, USERPROFILE: root }
   const call = (tool_name, subject) => {
-    const tool_input = /Bash|PowerShell/.test(tool_name) ? { command: subject } : { file_path: subject }
+    const tool_input = /Bash|PowerShell/.test(tool_name)
+      ? { command: subject }
+      : { file_path: subject }
     const payload = { tool_name, tool_input, ...more }
     return denial(path.join(plugin, 'hooks/hooks.json'), root, payload, env)
   }
@@ -79,13 +81,19 @@ for (const [id, client] of Object.entries(CLIENTS)) {
 test("a guard's filter matches every spelling of a program and of a file", () => {
   const { root, verdicts } = asPlugin(GUARDS)
   verdicts('Bash', { pass: ['git.exe status'], block: ['git.exe push', 'GIT push'] })
-  verdicts('PowerShell', { block: ['git push', "& 'C:\\Program Files\\Git\\cmd\\git.exe' push", 'C:\\Git\\git.exe push'] })
+  verdicts('PowerShell', {
+    block: ['git push', "& 'C:\\Program Files\\Git\\cmd\\git.exe' push", 'C:\\Git\\git.exe push'],
+  })
   verdicts('Write', { pass: ['src\\key'], block: spellings(root, 'vault\\key') })
 })
 
 test('a policy denies every spelling of a file', () => {
   const outside = project({ key: '' }, os.tmpdir())
-  const deny = ['Read(/vault/**)', 'Edit(/.env)', `Read(/${inGitBash(path.dirname(outside))}/*/key)`]
+  const deny = [
+    'Read(/vault/**)',
+    'Edit(/.env)',
+    `Read(/${inGitBash(path.dirname(outside))}/*/key)`,
+  ]
   const files = { 'permissions/team.json': { description: 'Ours.', deny }, 'vault/key': '' }
   const { root, verdicts } = asPlugin(files)
   const key = path.join(root, 'vault\\key')
@@ -115,7 +123,14 @@ test('a policy denies every spelling of a program', () => {
   const { verdicts } = asPlugin({ 'permissions/team.json': { description: 'Ours.', deny } })
   verdicts('Bash', {
     pass: ['git.exe status', 'cmd //c dir'],
-    block: ['git.exe push', 'Git push', 'npm.cmd publish', "'C:\\Git\\git.exe' push", 'cmd //c git push'],
+    block: [
+      'git push',
+      'git.exe push',
+      'Git push',
+      'npm.cmd publish',
+      "'C:\\Git\\git.exe' push",
+      'cmd //c git push',
+    ],
   })
   verdicts('PowerShell', {
     pass: ['git status', 'pwsh -File build.ps1'],
@@ -129,7 +144,9 @@ test('a policy denies every spelling of a program', () => {
 })
 
 test("an agent's tool limits take paths with drive letters and backslashes", () => {
-  const files = { 'agents/qa.md': agent('Run.', 'tools: Read, Write(docs/**), Bash(git status *)\n') }
+  const files = {
+    'agents/qa.md': agent('Run.', 'tools: Read, Write(docs/**), Bash(git status *)\n'),
+  }
   const root = project({ ...files, 'docs/a.md': '' })
   agentmill(root, 'build', '--install', '--target', 'claude')
   const isBlocked = (file_path) => {
@@ -147,7 +164,10 @@ test('a user-level hook blocks in another project', () => {
   const args = [CLI, 'build', '--global', '--target', 'claude']
   succeeds(node(project(GUARDS), args, { USERPROFILE }))
   const payload = { tool_name: 'Bash', tool_input: { command: 'git push' } }
-  assert.equal(denial(path.join(USERPROFILE, '.claude/settings.json'), project(), payload), 'Not here.')
+  assert.equal(
+    denial(path.join(USERPROFILE, '.claude/settings.json'), project(), payload),
+    'Not here.',
+  )
 })
 
 test("a hook's variables are filled in for cmd.exe", () => {

@@ -59,7 +59,8 @@ for (const [name, { files, build, watch }] of Object.entries(HOSTS)) {
       await until(() => read(root, OUTPUT, 'agents/qa.md').includes('Second.'))
       writeFiles(root, { 'skills/qa/SKILL.md': agent('Third.') })
       await until(() => has('skills/qa/SKILL.md'))
-      fs.rmSync(path.join(root, 'skills'), { recursive: true })
+      // Wine cannot remove a folder that holds a watched one.
+      fs.rmSync(path.join(root, 'skills/qa/SKILL.md'))
       await until(() => !has('skills/qa/SKILL.md'))
     })
   })
@@ -71,7 +72,10 @@ test('ESLint passes the playground, reports across files, and keeps CRLF in a fi
 
   const crlf = (text) => text.replaceAll('\n', '\r\n')
   const fixed = crlf(agent('Run the tests.', 'tools: Read\n'))
-  writeFiles(root, { 'agents/qa.md': fixed.replace('Read', 'read'), 'agents/more/qa.md': fixed })
+  writeFiles(root, {
+    'agents/qa.md': fixed.replace('Read', 'read'),
+    'agents/more/qa.md': agent('Other.'),
+  })
   const { status, output } = node(root, [ESLINT, '--fix', 'agents\\qa.md', 'agents\\more'])
   assert.equal(read(root, 'agents/qa.md'), fixed)
   assert.equal(status, 1)

@@ -4,9 +4,12 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { findGitBash } from '../../core/src/index.ts'
 import { EXIT, failed } from './command.ts'
 
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+const SHELL = /^(?:ba)?sh$/
 
 const REASONS: Record<string, string> = {
   E2BIG: 'its arguments are too long for this system',
@@ -31,6 +34,15 @@ export function findProgram(name: string, cwd: string): string | undefined {
   return folders.flatMap(filesIn).find(isExecutable)
 }
 
+/** A script's interpreter is named as on POSIX. Windows has no `/usr/bin`, and `sh` only with Git. */
+export function forThisSystem([program = '', ...args]: string[]): string[] {
+  const { platform, env } = process
+  if (platform !== 'win32') return [program, ...args]
+  const name = program.startsWith('/') ? path.posix.basename(program) : program
+  const bash = SHELL.test(name) ? findGitBash({ platform, env, exists: fs.existsSync }) : undefined
+  return [bash ?? name, ...args]
+}
+
 /** Gives it our terminal and our signals, and returns its exit code as a shell reports it. */
 export async function runProgram(
   [program = '', ...args]: string[],
@@ -49,6 +61,8 @@ export async function runProgram(
     return signal ? 128 + os.constants.signals[signal] : (status ?? EXIT.failed)
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException
-    return failed(`Could not start "${program}": ${REASONS[code] ?? message}.`)
+    const advice =
+      process.platform === 'win32' && SHELL.test(program) ? ' Install Git for Windows.' : ''
+    return failed(`Could not start "${program}": ${REASONS[code] ?? message}.${advice}`)
   }
 }

@@ -1,13 +1,6 @@
 // Picks the shell for a hook's command. Commands are written for sh, which Windows may not have.
-import path from 'node:path'
+import { findGitBash, variable, type System } from '../../core/src/utils/git-bash.ts'
 import { mapByQuoting, tokenizeShell, unquoteWord } from '../../core/src/utils/shell.ts'
-
-interface System {
-  platform: NodeJS.Platform
-  /** The hook's environment. */
-  env: NodeJS.ProcessEnv
-  exists: (file: string) => boolean
-}
 
 export interface Invocation {
   command: string
@@ -23,25 +16,6 @@ const WINDOWS_COMMAND = /^(?:powershell|pwsh|cmd)(?:\.exe)?\s|%[a-z_]\w+%/i
 const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g
 /** These mean the same in both shells. */
 const COMMON_OPERATOR = /^(?:&&|\|\|?|<|>>?)$/
-
-/** Windows ignores the case of a variable's name, and a copy of `process.env` does not. */
-function variable({ env }: System, name: string): string | undefined {
-  return Object.entries(env).find(([key]) => key.toUpperCase() === name.toUpperCase())?.[1]
-}
-
-/** The `bash.exe` on the PATH is often WSL's, which sees neither our paths nor our variables. */
-function findGitBash(system: System): string | undefined {
-  const join = (...parts: string[]) => path.win32.join(...parts)
-  const withGit = (variable(system, 'PATH') ?? '')
-    .split(path.win32.delimiter)
-    .filter((folder) => folder && system.exists(join(folder, 'git.exe')))
-  const programs = variable(system, 'ProgramFiles')
-  return [
-    variable(system, 'CLAUDE_CODE_GIT_BASH_PATH'),
-    ...withGit.flatMap((folder) => ['..', '../..'].map((up) => join(folder, up, 'bin/bash.exe'))),
-    programs && join(programs, 'Git/bin/bash.exe'),
-  ].find((file) => file && system.exists(file))
-}
 
 /** With its variables filled in. Undefined where that takes a shell. */
 function expandWord(word: string, system: System): string | undefined {

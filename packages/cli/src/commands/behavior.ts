@@ -1,7 +1,7 @@
 // `agentmill behavior`: lists the behaviors, runs one by hand, or switches its hooks off and on.
 import * as core from '../../../core/src/index.ts'
 import { EXIT, failed, failureCode, print, printJson, type Input } from '../command.ts'
-import { findProgram, runProgram } from '../programs.ts'
+import { findProgram, forThisSystem, runProgram } from '../programs.ts'
 import { columns, printAll, refuse, usageProblem } from '../subcommands.ts'
 import type { BEHAVIOR_FLAGS } from '../table.ts'
 
@@ -76,5 +76,7 @@ function runScript({ command, cwd, env, needs }: core.ScriptRun) {
       .filter((name) => !process.env[name])
       .map((name) => `This behavior needs the environment variable ${name}. Set it.`),
   ]
-  return missing.length > 0 ? failed(missing.join('\n')) : runProgram(command, cwd, env)
+  return missing.length > 0
+    ? failed(missing.join('\n'))
+    : runProgram(forThisSystem(command), cwd, env)
 }

@@ -169,7 +169,8 @@ function isInRepository(folder: string): boolean {
 function ignore(folder: string, outDir: string): boolean {
   const file = path.join(folder, '.gitignore')
   const exists = fs.existsSync(file)
-  if (outDir.startsWith('../') || (!exists && !isInRepository(folder))) return false
+  if (outDir.startsWith('../') || path.isAbsolute(outDir) || (!exists && !isInRepository(folder)))
+    return false
   const text = exists ? fs.readFileSync(file, 'utf8') : ''
   const pattern = outDir.replace(/[*?[\]]/g, '\\$&')
   const bare = (line: string) => line.trim().replace(/^!?(?:\*\*)?\/?|\/\**$/g, '')

@@ -9,7 +9,7 @@ import type { Config } from '../types/options.ts'
 import { compareText, dataOf, groupBy } from '../utils/data.ts'
 import { joinOwners } from '../utils/definitions.ts'
 import { lazyModule, memoized } from '../utils/memo.ts'
-import { childOf, foldersAbove } from '../utils/paths.ts'
+import { childOf, foldersAbove, isOutside } from '../utils/paths.ts'
 import { tryParseJson } from '../utils/text.ts'
 import { detectFormatters, PRETTIER_IGNORE, type Formatters } from './detect.ts'
 
@@ -36,7 +36,7 @@ export function withFormatters(outputs: Output[], config: Config, disk: Disk): O
   const generated = [
     ...folders.map((folder) => ({ ...ofAll, path: `${folder}/` })),
     ...generatedPaths(installed, disk),
-  ].filter(({ path }) => !path.startsWith('../'))
+  ].filter(({ path }) => !isOutside(path))
   return [
     ...outputs.map((output) => (isInstalled(output) ? inStyle(output, formatters) : output)),
     ...(prettier || oxfmt ? ignoreFile(generated, disk) : []),

@@ -53,10 +53,17 @@ type Place = Pick<SnapshotEntry, 'path' | 'stats'>
 /** Without stats, the call is made again for the error that it throws. */
 const requireStats = ({ path, stats }: Place) => stats ?? fs.statSync(path)
 
+/** Windows has no executable bit, so there a file that starts with `#!` counts as executable. */
+function isExecutable(place: Place): boolean {
+  const stats = requireStats(place)
+  if (process.platform !== 'win32') return (stats.mode & 0o100) !== 0
+  return stats.isFile() && fs.readFileSync(place.path).toString('latin1', 0, 2) === '#!'
+}
+
 const READS = {
   type: ({ stats }: Place) => stats && typeIn(stats),
   size: (place: Place) => requireStats(place).size,
-  isExecutable: (place: Place) => (requireStats(place).mode & 0o100) !== 0,
+  isExecutable,
   bytes: ({ path }: Place): Buffer => fs.readFileSync(path),
   list: ({ path }: Place) =>
     fs

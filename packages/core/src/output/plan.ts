@@ -124,10 +124,19 @@ function placeOutputs(draft: Draft): Placed {
   return placed
 }
 
+/** Node would write `a:b` as a hidden stream of `a`, and the others as files that Git cannot read. */
+const NOT_ON_WINDOWS = /[<>:"|?*]|[. ]$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)/i
+
 function realPathOf({ disk, prefix }: Draft, output: Output): string {
   const file = output.path.slice(prefix.length)
   if (!output.path.startsWith(prefix) || !isOutputPath(file)) {
     const message = `This output of ${originOf(output)} is outside the output folder. Correct its name or path template.`
+    throw new OutputError('unsafe-path', message)
+  }
+  const refused =
+    process.platform === 'win32' && file.split('/').find((it) => NOT_ON_WINDOWS.test(it))
+  if (refused) {
+    const message = `Windows does not allow the name "${refused}", in this output of ${originOf(output)}. Rename the source.`
     throw new OutputError('unsafe-path', message)
   }
   if (!('share' in output)) return disk.locate(file) ?? leadsOutside()

@@ -1,5 +1,5 @@
 // For paths as the model has them: relative to the root, with `/`, and empty for the root itself.
-import { relative, resolve, sep } from 'node:path'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
 import type Picomatch from 'picomatch'
 import { lazyModule } from './memo.ts'
 
@@ -7,6 +7,9 @@ import { lazyModule } from './memo.ts'
 export function relativePath(root: string, file: string): string {
   return relative(root, resolve(root, file)).replaceAll(sep, '/')
 }
+
+/** Whether what `relativePath` gave is outside the root. On another drive, it stays absolute. */
+export const isOutside = (path: string) => path.startsWith('../') || isAbsolute(path)
 
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')))

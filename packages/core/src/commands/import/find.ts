@@ -5,7 +5,7 @@ import { clientPlacements, placeAround } from '../../project/client-files.ts'
 import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Placement } from '../../types/source.ts'
 import { groupBy, unique } from '../../utils/data.ts'
-import { foldersAbove, parentOf } from '../../utils/paths.ts'
+import { foldersAbove, isOutside, parentOf } from '../../utils/paths.ts'
 import { notImported } from './original.ts'
 
 export interface ClientFile {
@@ -40,7 +40,7 @@ export function projectFiles(tree: Tree): string[] {
 /** Why the file that a client reaches at `path` cannot be copied from `real`. `linked` is where its link leads. */
 function whyUnreachable(path: string, real?: string, linked = real): string | undefined {
   if (real === undefined) return whyBroken(path)
-  if (real.startsWith('../')) return 'it is a link to a file outside the project.'
+  if (isOutside(real)) return 'it is a link to a file outside the project.'
   if (placementsOf(real).length > 0) return undefined
   return `it is a link to ${linked}, which is in a neutral place already. Keep that as the source, through "include".`
 }

@@ -5,7 +5,7 @@ import { isInstallable } from '../../platforms/index.ts'
 import type { Definition } from '../../types/definition.ts'
 import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Config } from '../../types/options.ts'
-import { nameOf, parentOf, relativePath } from '../../utils/paths.ts'
+import { isOutside, nameOf, parentOf, relativePath } from '../../utils/paths.ts'
 import { withoutOwnPart } from '../own-part.ts'
 import { placeOf } from '../packages.ts'
 import { openDocument } from '../readers.ts'
@@ -34,7 +34,7 @@ function loadSettings(kind: ClientSettings['kind'], tree: Tree): Omit<Loaded, 'k
 /** Whether a file stays on this machine: Git ignores it, or a link leads out of the project. */
 function isPrivate(path: string, tree: Tree): boolean {
   const real = relativePath(tree.realPath(''), tree.realPath(path))
-  return real.startsWith('../') || tree.isIgnored(real)
+  return isOutside(real) || tree.isIgnored(real)
 }
 
 const isAt = ({ origin }: Definition, path: string) => origin.inPlace?.paths.includes(path) ?? false
