@@ -4,6 +4,7 @@ import path from 'node:path'
 import { unique } from '../../core/src/utils/data.ts'
 import { os } from './built-ins.ts'
 import { textOf, type Payload, type Received } from './payload.ts'
+import { plainPath } from './windows.ts'
 
 export const MAX_LINKS = 40
 /** Gemini CLI searches 50 folders, but does not count those that Git ignores. */
@@ -53,6 +54,7 @@ function readingsOf(name: string): string[] {
     .flatMap((each) => [each, each.replace(/^~(?=[\\/])/, () => os().homedir())])
     .flatMap((each) => [each, each.replace(/^file:(?:\/\/localhost)?(?:\/+(?=\w:))?/, '')])
     .flatMap((each) => [each, attempt(() => decodeURIComponent(each)) ?? each])
+    .flatMap((each) => [each, plainPath(each)])
 }
 
 /** The files whose paths end in one of `names`, nearest first. */

@@ -5,6 +5,7 @@ import { tokenizeShell, unquoteWord } from '../../core/src/utils/shell.ts'
 import { realPath } from './files.ts'
 import type { Payload } from './payload.ts'
 import { matches } from './regex.ts'
+import { isWindows, programName, windowsScriptStart } from './windows.ts'
 
 interface Subject {
   text: string
@@ -40,12 +41,16 @@ function simpleCommands(line: string, depth = 0): Subject[] {
     isRedirected = type === 'redirection'
   }
   return commands.flatMap(({ words: [program = '', ...args], start, end }) => {
-    const name = path.posix.basename(program)
+    const name = programName(program)
     const typed = withoutPreamble(line.slice(start, end).trim())
     const texts = new Set([typed, ...[program, name].map((first) => [first, ...args].join(' '))])
-    const isShell = SHELL.test(name) && depth < MAX_NESTING
-    const first = isShell ? args.findIndex((word) => !word.startsWith('-')) : -1
-    const nested = first < 0 ? [] : simpleCommands(args.slice(first).join(' '), depth + 1)
+    const first = SHELL.test(name)
+      ? args.findIndex((word) => !word.startsWith('-'))
+      : windowsScriptStart(name, args)
+    const nested =
+      first < 0 || depth >= MAX_NESTING
+        ? []
+        : simpleCommands(args.slice(first).join(' '), depth + 1)
     return [...[...texts].map((text) => ({ text, typed })), ...nested]
   })
 }
@@ -54,7 +59,11 @@ function simpleCommands(line: string, depth = 0): Subject[] {
 function commandSubjects(command: string): Subject[] {
   const parts = [command, ...command.split(/[;&|()`\n]/)].map((part) => part.trim())
   const texts = new Set(parts.flatMap((part) => [part, withoutPreamble(part)]))
-  const parsed = simpleCommands(command).filter(({ text }) => !texts.has(text))
+  // To PowerShell and cmd.exe, a backslash is part of a path.
+  const lines = new Set([command, isWindows() ? command.replaceAll('\\', '/') : command])
+  const parsed = [...lines]
+    .flatMap((line) => simpleCommands(line))
+    .filter(({ text }) => !texts.has(text))
   return [...[...texts].map((text) => ({ text })), ...parsed]
 }
 

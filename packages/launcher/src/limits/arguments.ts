@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { os } from '../built-ins.ts'
+import { plainPath, programName } from '../windows.ts'
 import type { SimpleCommand, Word } from './parse-shell.ts'
 import { matchesName } from './patterns.ts'
 import type { Use } from './rules.ts'
@@ -9,18 +10,27 @@ import type { Use } from './rules.ts'
 /** They take a file's name, and never open the file. */
 const NAME_ONLY = new Set('echo printf ls stat test [ [[ cd pushd basename dirname'.split(' '))
 const CHANGERS = new Set('tee touch truncate rm mv'.split(' '))
+/** PowerShell's commands and aliases for the same, which it takes in any letter case. */
+const CHANGING_CMDLET =
+  /^(?:(?:set|add|clear)-content|(?:new|remove|move|rename)-item|out-file|tee-object|del|erase|move|ren|rd|[nrm]i)$/i
+const COPIER = /^(?:cp|copy|copy-item|cpi)$/i
 const MAX_FOLDERS = 32
 
-export const programOf = ([first]: Word[]) => path.posix.basename(first?.text ?? '')
+export const programOf = ([first]: Word[]) => programName(first?.text ?? '')
+
+export const changesFolder = ({ text }: Word) =>
+  /^(?:cd|pushd)$/.test(text) || /^(?:set|push)-location$/i.test(text)
 
 const inHome = (text: string) =>
-  text.replace(/^(?:~|\$HOME|\$\{HOME\})(?=$|\/)/, () => os().homedir())
+  plainPath(text).replace(/^(?:~|\$(?:[Ee]nv:)?(?:HOME|USERPROFILE)|\$\{HOME\})(?=$|\/)/, () =>
+    os().homedir(),
+  )
 
 /** Every folder that a part of the line may run in. Undefined when one of them is unknown. */
 export function foldersOf(parts: SimpleCommand[], cwd: string): string[] | undefined {
   const folders = new Set([cwd])
   for (const { words } of parts) {
-    const at = words.findIndex(({ text }) => text === 'cd' || text === 'pushd')
+    const at = words.findIndex(changesFolder)
     if (at < 0) continue
     const to = words.slice(at + 1).find(({ text }) => !/^-./.test(text)) ?? { text: '~' }
     if (to.expands || to.text === '-' || folders.size > MAX_FOLDERS) return undefined
@@ -46,8 +56,9 @@ function expanded({ text, expands }: Word, cwd: string | undefined): string[] {
 
 function changedBy(program: string, args: Word[]): Word[] {
   const operands = args.filter(({ text }) => !text.startsWith('-'))
-  if (program === 'cp') return operands.slice(-1)
-  if (program !== 'sed') return CHANGERS.has(program) ? operands : []
+  if (COPIER.test(program)) return operands.slice(-1)
+  if (program !== 'sed')
+    return CHANGERS.has(program) || CHANGING_CMDLET.test(program) ? operands : []
   return args.some(({ text }) => /^-[a-zA-Z]*i|^--in-place/.test(text)) ? operands.slice(1) : []
 }
 

@@ -1,9 +1,10 @@
 // Holds a command line to the rules of an agent or a policy: every part must be allowed, and no part denied.
 import fs from 'node:fs'
 import path from 'node:path'
+import { isWindows, plainPath, windowsScriptStart } from '../windows.ts'
 import { parseShell, type SimpleCommand, type Word } from './parse-shell.ts'
 import { matchesCommand, matchesWildcard } from './patterns.ts'
-import { foldersOf, programOf, usesOfArguments } from './arguments.ts'
+import { changesFolder, foldersOf, programOf, usesOfArguments } from './arguments.ts'
 import { readerOf } from './reading.ts'
 import { describeUse, pathDenials, permits, usesOfPatch, type Rules, type Use } from './rules.ts'
 
@@ -47,6 +48,13 @@ function withoutTimers(words: Word[]): Word[] {
 function scriptOf(words: Word[], input: Word | undefined): Word | undefined {
   const [program, args] = [programOf(words), words.slice(1)]
   if (program === 'eval') return args.find(({ expands }) => expands) ?? { text: lineOf(args) }
+  const texts = args.map(({ text }) => text)
+  const start = windowsScriptStart(program, texts)
+  if (start >= 0) {
+    const script = args.slice(start)
+    const unknown = script.find(({ expands }) => expands === 'anything')
+    return unknown ?? { text: lineOf(script).replaceAll('\\', '/') }
+  }
   if (!SHELLS.has(program)) return undefined
   const flag = args.findIndex(({ text }) => /^-[a-z]+$/.test(text) && text.includes('c'))
   const operand = args.slice(flag + 1).find(({ text }) => !text.startsWith('-'))
@@ -106,7 +114,10 @@ function isFileCommand(part: SimpleCommand, rules: Rules, hasMoved: boolean): bo
   const files = words
     .slice(1)
     .map((word) => fileOf(word, hasMoved))
-    .filter((file) => !file || /^[~/]/.test(file) || fs.existsSync(path.resolve(rules.cwd, file)))
+    .filter(
+      (file) =>
+        !file || /^[~/]/.test(file) || fs.existsSync(path.resolve(rules.cwd, plainPath(file))),
+    )
   if (files.length === 0 && reader.isRecursive) files.push('.')
   return files.every((subject) => reader.tools!.some((tool) => permits(rules, { tool, subject })))
 }
@@ -143,6 +154,9 @@ export function checkCommand(command: string, rules: Rules, shell: Shell): strin
   const denied = rules.denied.flatMap(({ name, pattern }) =>
     name === 'Bash' || name === shell.tool ? (pattern ?? []) : [],
   )
+  // A command is also compared with its program in lower case.
+  if (isWindows())
+    denied.push(...denied.map((it) => it.replace(/^\S+/, (name) => name.toLowerCase())))
   const fileRules = isWhole ? pathDenials(rules) : rules
   if (isWhole && denied.length + fileRules.denied.length === 0) return undefined
 
@@ -151,7 +165,7 @@ export function checkCommand(command: string, rules: Rules, shell: Shell): strin
   if (allowed.includes(line) && !line.includes('*') && denied.length === 0) return undefined
   const parts = line ? shell.parse(command) : undefined
   if (!parts) return UNCLEAR
-  const hasMoved = parts.some(({ words }) => words.some(({ text }) => /^(?:cd|pushd)$/.test(text)))
+  const hasMoved = parts.some(({ words }) => words.some(changesFolder))
 
   const isAllowed = (part: SimpleCommand) => {
     const text = lineOf(withoutTimers(part.words))

@@ -201,5 +201,6 @@ export function parseShell(source: string): SimpleCommand[] | undefined {
 export function parsePowerShell(source: string): SimpleCommand[] | undefined {
   const lines = source.replaceAll('\r\n', '\n')
   if (/[`<{\r\u2018-\u201e]|\$'|@['"]|--%|\S#/.test(lines)) return undefined
-  return parseShell(lines.replaceAll('\\', '/'))
+  const withSlashes = lines.replaceAll('\\', '/')
+  return parseShell(withSlashes.replace(/> *\$null(?=[\s;|)]|$)/gi, '>/dev/null'))
 }

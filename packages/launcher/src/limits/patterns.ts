@@ -4,7 +4,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { mapWords, unquoteWord } from '../../../core/src/utils/shell.ts'
 import { os } from '../built-ins.ts'
-import { attempt, MAX_LINKS } from '../files.ts'
+import { attempt, MAX_LINKS, realPath } from '../files.ts'
+import { isWindows, plainPath } from '../windows.ts'
 
 export type Effect = 'allow' | 'deny'
 
@@ -13,6 +14,9 @@ export interface Folders {
   root: string
   cwd: string
 }
+
+/** `//c/a` or `C:\a`. Any other absolute pattern holds on every drive. */
+const ON_DRIVE = /^(?:\/\/(?=.\/)|\/*(?=.:))([a-z]):?[\\/](.*)/is
 
 /** Whether `items` match `tokens`, among which `star` stands for any run of items. */
 function matchesSequence(
@@ -83,14 +87,18 @@ function followLinks(file: string): string {
       rest.push(...namesOf(target))
     } else resolved = next
   }
-  return resolved
+  // This also spells out short names, such as `PROGRA~1`.
+  return isWindows() ? realPath(resolved) : resolved
 }
 
 /** The pattern's folder, and its names from there. A relative pattern starts in the project's root. */
-function anchor(pattern: string, effect: Effect, root: string): [string, string[]] {
+function anchor(typed: string, effect: Effect, root: string, top: string): [string, string[]] {
+  const [, drive, below] = (isWindows() ? ON_DRIVE.exec(typed) : null) ?? []
+  const pattern = below === undefined ? typed : `//${below.replaceAll('\\', '/')}`
   const start = /^(?:\/\/|~\/|\/|\.\/)?/.exec(pattern)![0]
   const names = pattern.slice(start.length).split('/').filter(Boolean)
-  let folder = start === '//' ? path.parse(root).root : start === '~/' ? os().homedir() : root
+  let folder =
+    start === '//' ? (drive ? `${drive}:\\` : top) : start === '~/' ? os().homedir() : root
   const isName =
     names.length === 1 || (effect === 'deny' && names.length === 2 && names[1] === '**')
   if (!start && isName && names[0] !== '..') return [folder, ['**', ...names]]
@@ -100,9 +108,10 @@ function anchor(pattern: string, effect: Effect, root: string): [string, string[
 
 /** An allow pattern must match the file that is reached. A deny pattern may match any name for it. */
 export function matchesPath(pattern: string, file: string, effect: Effect, folders: Folders) {
-  const [folder, globs] = anchor(pattern, effect, folders.root)
-  const typed = file.replace(/^~(?=$|\/)/, () => os().homedir())
+  const home = isWindows() ? /^~(?=$|[\\/])/ : /^~(?=$|\/)/
+  const typed = plainPath(file).replace(home, () => os().homedir())
   const absolute = path.isAbsolute(typed) ? typed : `${folders.cwd}${path.sep}${typed}`
+  const [folder, globs] = anchor(pattern, effect, folders.root, path.parse(absolute).root)
   // The disks of macOS and Windows usually ignore letter case.
   const ignoresCase = effect === 'deny' && process.platform !== 'linux'
   const inCase = (text: string) => (ignoresCase ? text.toLowerCase() : text)
