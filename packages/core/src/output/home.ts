@@ -52,7 +52,7 @@ export function homeFolder(
   })
   const moved = (output: Output): Output => {
     // The plan refuses a path that is not below the top: a relative one, or one on another drive.
-    const isBelow = output.path.startsWith(toPosix(top))
+    const isBelow = output.path.toLowerCase().startsWith(toPosix(top).toLowerCase())
     const below = isBelow ? output.path.slice(top.length) : `../${output.path}`
     const placed = { ...named(output), path: below }
     if (!('share' in placed)) return placed

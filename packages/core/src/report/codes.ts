@@ -176,7 +176,8 @@ export const CODE_GROUPS: Record<string, Record<string, CodeHelp>> = {
       fix: 'Restore or delete it, or upgrade agentmill.',
     },
     'unsafe-path': {
-      meaning: 'An output path or a symlink leads out of the destination.',
+      meaning:
+        'An output path or a symlink leads out of the destination, or Windows does not allow a name.',
       fix: 'Correct the name, or replace the symlink.',
     },
     'write-failed': {
