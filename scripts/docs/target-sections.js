@@ -2,8 +2,9 @@
 // blocks, in which a falsy one stands for nothing.
 import { PLATFORMS, TARGETS } from '../../packages/core/src/platforms/index.ts'
 import { CLIENT_PLACES } from '../../packages/core/src/project/client-files.ts'
-import { canAsk, canBlockOn, canModifyOn } from '../../packages/core/src/render/hooks/abilities.ts'
+import { canAsk, canModifyOn } from '../../packages/core/src/render/hooks/abilities.ts'
 import { groupBy, unique } from '../../packages/core/src/utils/data.ts'
+import { canBlockOn } from '../../packages/core/src/utils/hook-events.ts'
 import { withThousands } from '../../packages/core/src/utils/text.ts'
 import { bullets, code, codes, compactTable } from './markdown.js'
 import { commentOf, kindsWith, runOf, variablesIn } from './target-facts.js'
@@ -75,7 +76,7 @@ export function files(target) {
       ]),
     ),
     commands?.ownDialectOnly &&
-      `Only a command that is itself a ${code(commands.ending ?? '.md')} file is written to ${code(commands.folder)}. Other commands become skills.`,
+      `Only a command whose source is in this client's own format${commands.ending ? ` (${code(commands.ending)})` : ''} is written to ${code(commands.folder)}. Other commands become skills.`,
     user?.moved &&
       `[User-level installs](../install.md#user-level-installs) follow ${code(user.moved.by)} when it is set.`,
   ]

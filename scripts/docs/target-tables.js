@@ -33,15 +33,22 @@ function evidence(target) {
   return SHORT_EVIDENCE[target.verified] + (version ? ` (${version})` : '')
 }
 
-const clients = (page) =>
-  Object.entries(EVIDENCE)
-    .map(([level, text]) => {
-      const names = inScope('project', 'cloud')
-        .filter(({ verified }) => verified === level)
-        .map((target) => link(nameOf(target), pageOf(target.id), page))
-      return `- **${text}:** ${names.join(', ')}.`
-    })
-    .join('\n')
+function clients(page) {
+  const names = (targets) =>
+    targets.map((target) => link(nameOf(target), pageOf(target.id), page)).join(', ')
+  // This target is a format that many clients read, not a client.
+  const standard = TARGETS.find(({ id }) => id === 'generic')
+  const products = inScope('project').filter((target) => target !== standard)
+  const levels = Object.entries(EVIDENCE).flatMap(([level, text]) => {
+    const targets = products.filter(({ verified }) => verified === level)
+    return targets.length > 0 ? [`- **${text}:** ${names(targets)}.`] : []
+  })
+  const others = [
+    `Other clients can use the ${link('open standard', pageOf(standard.id), page)}: \`AGENTS.md\` and Agent Skills.`,
+    `There are also ${link('cloud targets', 'docs/reference/cloud.md', page)}: ${names(inScope('cloud'))}.`,
+  ]
+  return `${levels.join('\n')}\n\n${others.join(' ')}`
+}
 
 const MAIN_KINDS = {
   Agents: 'agent',
