@@ -224,6 +224,7 @@ export function discover(config: Config, tree: Tree, others: string[] = []) {
   }
 }
 
+/** An error, so that a wrong path cannot empty an installation. */
 export function noSources({ include = [], exclude, root, srcDir, hasSrcDir }: Config): Diagnostic {
   const parents = PACKAGE_PARENT_FOLDERS.map((folder) => childOf(srcDir, `${folder}/*`)).join(', ')
   const usual = `agents/, skills/, commands/ and rules/, ${srcDir ? `in ${srcDir}` : 'there'} and in ${parents}`

@@ -63,7 +63,7 @@ export interface LintRule {
   severity: Severity
   /** In ESLint's `recommended`. `off`: advice, which only `strict` turns on and a build skips. */
   recommended: 'error' | 'warn' | 'off'
-  /** A build skips it, and reports the same problems under this name while it links or renders. */
+  /** A build skips it, because it finds or corrects the same problems while it links or renders. */
   lintOnly?: boolean
   /** Some of its findings have a `fix`. */
   fixable?: boolean

@@ -86,6 +86,7 @@ export async function startDevSession(
     }
     builds ??= core.watchBuilds(settings, { build, onError })
     await builds.first
+    // `server.watch: null` turns Vite's watching off, so there is only the first build.
     if (watch === null) await builds.close()
   }
 
