@@ -46,7 +46,7 @@ export interface CommandHook extends BaseDefinition {
 
 const MOMENTS = ['session', 'command', 'agent', 'write', 'bash'] as const
 const EVENTS = MOMENTS.flatMap((moment) => [`pre-${moment}`, `post-${moment}`] as const)
-const BLOCKING = EVENTS.filter((event) => /^pre-(?!session)/.test(event))
+const BLOCKING = EVENTS.filter(canBlockOn)
 const event = value.oneOf(...EVENTS)
 
 const { name, id, description, version, platforms, overrides } = COMMON

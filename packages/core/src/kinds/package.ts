@@ -12,7 +12,7 @@ import type { BaseDefinition } from '../types/definition.ts'
 import type { Data, DataPath, Document } from '../types/document.ts'
 import type { Job, SkillRequest } from '../types/job.ts'
 import type { KindModule, Reader } from '../types/source.ts'
-import { dataOf, defined, filled, isData, unique } from '../utils/data.ts'
+import { dataOf, defined, filled, isData, unique, unlessEmpty } from '../utils/data.ts'
 import { toAsciiId, toId, toKebabCase } from '../utils/names.ts'
 import { nameOf, packageKindAt, parentOf } from '../utils/paths.ts'
 import { jsonFile } from '../utils/text.ts'
@@ -128,7 +128,7 @@ const packageReader: Reader = {
       // AIWG's keys must not reach Claude Code, which rejects a plugin over one of another type.
       dialect: dialectOf(document) ?? NEUTRAL_DIALECT,
       author: isData(author) ? String(author.name) : author,
-      deployment: filled(defined({ core, autoInstall })),
+      deployment: unlessEmpty({ core, autoInstall }),
       native: isFileIndex(document) ? undefined : filled(rest),
       overrides: keepFor(DEFAULT_PLUGIN_TARGET, contact, values.overrides),
       origin: originOf(document, {

@@ -4,7 +4,7 @@ import { INVOCABLE, type Fields, type Table } from '../read/fields.ts'
 import * as value from '../read/values.ts'
 import type { Invocable } from '../types/definition.ts'
 import type { KindModule } from '../types/source.ts'
-import { defined, filled, isData } from '../utils/data.ts'
+import { isData, unlessEmpty } from '../utils/data.ts'
 import { newMarkdown, titleOf, TOP_LEVEL_MARKDOWN } from './shared.ts'
 
 export interface Skill extends Invocable {
@@ -44,7 +44,7 @@ function liftCommandHint({ values, rest, places }: Fields<typeof SKILL>): void {
     places[name] = ['commandHint', name]
     hints[name] = undefined
   }
-  rest.commandHint = filled(defined(hints))
+  rest.commandHint = unlessEmpty(hints)
 }
 
 const skillReader = markdownReader('skill', SKILL, (fields) => {

@@ -163,15 +163,19 @@ export function membersOf(job: Job<Team>): Team['members'] {
   return ids.filter((id) => catalog.agent(id)).map((agent) => ({ agent }))
 }
 
+export function overlapSection(job: Job<Team>): string | undefined {
+  const lines = Object.entries(take(job, 'overlapResolution') ?? {}).map(
+    ([duty, rule]) => `${duty}: ${typeof rule === 'string' ? rule : JSON.stringify(rule)}`,
+  )
+  return section('Where duties overlap', bullets(lines))
+}
+
 export function teamInstructions(job: Job<Team>, how = method(job)): string {
   const { id, title } = job.definition
   const members = membersOf(job)
   const lead = members.find(({ role }) => role === 'lead')
   const limit = take(job, 'maxContextAgents')
   const phases = take(job, 'phases')
-  const overlaps = Object.entries(take(job, 'overlapResolution') ?? {}).map(
-    ([duty, rule]) => `${duty}: ${typeof rule === 'string' ? rule : JSON.stringify(rule)}`,
-  )
   return paragraphs([
     `# ${title ?? id}`,
     "Run this team on the user's request.",
@@ -183,7 +187,7 @@ export function teamInstructions(job: Job<Team>, how = method(job)): string {
       `Have at most ${limit} members at work at any time; summarise a member's result before you bring in another.`,
     lead && `Where members disagree, ${code(lead.agent)} has the last word.`,
     section('Handoffs', handoffs(take(job, 'handoffs'))),
-    section('Where duties overlap', bullets(overlaps)),
+    overlapSection(job),
     section('Good for', bullets(take(job, 'useCases') ?? [])),
     Boolean(phases?.length) && `Meant for these phases of a project: ${phases!.join(', ')}.`,
   ])

@@ -8,7 +8,7 @@ import type { Data } from '../types/document.ts'
 import type { CommandFormat } from '../types/format.ts'
 import type { McpFormat } from '../types/mcp.ts'
 import type { PluginContents, PluginFormat } from '../types/plugin.ts'
-import { dataOf, defined, filled } from '../utils/data.ts'
+import { dataOf, defined, unlessEmpty } from '../utils/data.ts'
 import { toKebabCase } from '../utils/names.ts'
 
 const MANIFEST = '.cursor-plugin/plugin.json'
@@ -102,7 +102,7 @@ export function plugin(mcp: McpFormat): PluginFormat<'cursor-plugin'> {
         defined({
           name,
           owner: personOf(owner, ['name', 'email']),
-          metadata: filled(defined({ description, ...dataOf(metadata) })),
+          metadata: unlessEmpty({ description, ...dataOf(metadata) }),
           plugins,
         }),
       entry: (entry) => ({ ...entry, name: validName(entry.name) }),

@@ -3,6 +3,7 @@ import { MCP_JSON } from '../render/mcp/format.ts'
 import type { Format, Limit } from '../types/format.ts'
 import type { InstructionFile } from '../types/instructions.ts'
 import type { Platform } from '../types/platform.ts'
+import { SKILL_LIMITS } from '../utils/definitions.ts'
 import { skillZip, wellKnown } from './skill-archives.ts'
 
 export const SHARED_SKILLS = '.agents/skills'
@@ -20,7 +21,7 @@ export const INVOCATION_KEYS: Format['keys'] = {
 }
 
 export function descriptionLimit(past: Limit['past']): Limit {
-  return { max: 1024, past }
+  return { max: SKILL_LIMITS.description, past }
 }
 
 /** For a client that loads only the first of these files that a folder has. */

@@ -72,7 +72,7 @@ export function deniedInEffect(access: Access): string[] {
 
 export function isReadOnly(access: Access): boolean {
   const canChange = (name: string) => mayUse(access, name)
-  // Those who deny tools by hand name the three that they know.
+  // A hand-written deny list usually names only these three.
   return !(access.allowed ? WRITING_TOOLS : ['Write', 'Edit', 'Bash']).some(canChange)
 }
 

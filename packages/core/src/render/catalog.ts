@@ -69,7 +69,7 @@ export function reportRenamed(job: Job, name: string) {
   degrade(job, ['id'], 'renamed', message, ['skill', 'command'].includes(kind) ? 'warning' : 'info')
 }
 
-/** No rename could follow an agent or skill into the prose that names it, so the user is told. */
+/** Reports a built-in name. It is not renamed, because mentions in prose would be missed. */
 export function reportReserved(job: Job, format: Format, name: string, what: 'agent' | 'command') {
   const reserved = format.reservedNames?.find(({ names }) => names.includes(name))
   if (!reserved) return
@@ -110,7 +110,7 @@ export function catalogOf(definitions: Definition[]): Catalog {
   }
 }
 
-/** The catalog for one definition, which notes whose text it hands out. Each function is listed. */
+/** Wraps each catalog function, to record which other definitions `viewer` depends on. */
 export function tracedCatalog(
   catalog: Required<Omit<Catalog, 'spell'>>,
   spell: Catalog['spell'],

@@ -1,5 +1,5 @@
-// What the cloud targets share. A cloud service runs only agents, so every kind that a model can
-// follow is written as one.
+// What the cloud targets share. A cloud service runs only agents, so skills, commands and tasks
+// are written as agents too.
 import type { McpServer } from '../kinds/mcp-server/index.ts'
 import { noteSouls, soulsFor } from '../kinds/soul.ts'
 import type { Team } from '../kinds/team.ts'
@@ -12,6 +12,7 @@ import type { Job, Loss } from '../types/job.ts'
 import { nounOf } from '../types/kind.ts'
 import type { Dialect, Platform } from '../types/platform.ts'
 import { isData, mappingsIn, nonEmptyText, valueBelow } from '../utils/data.ts'
+import { isPackage } from '../utils/definitions.ts'
 import { codeFinder } from '../utils/markdown.ts'
 import { withThousands } from '../utils/text.ts'
 import { reportPermissionMode, stateAccess, type Restricted } from './access.ts'
@@ -42,10 +43,10 @@ interface CloudService<Id extends string = string> {
 
 function dropDefinition(job: Job<Definition>) {
   const { kind } = job.definition
-  const isPackage = kind === 'framework' || kind === 'addon'
+  const severity = isPackage(job.definition) ? 'info' : 'warning'
   const reportAs = kind === 'hook' || kind === 'permissions' ? widen : drop
   const message = `No ${nounOf(kind)} is written for ${job.target.title}, so this one is left out.`
-  reportAs(job, [], 'kinds that a cloud agent cannot use', message, isPackage ? 'info' : 'warning')
+  reportAs(job, [], 'kinds that a cloud agent cannot use', message, severity)
   waiveFields(job)
 }
 

@@ -3,6 +3,7 @@ import type { LauncherEvent } from '../types/hooks.ts'
 import type { Job } from '../types/job.ts'
 import type { AgentLimits } from '../types/tools.ts'
 import { unique } from '../utils/data.ts'
+import { nameOf } from '../utils/paths.ts'
 import {
   covers,
   FILE_WRITERS,
@@ -89,7 +90,7 @@ export function enforceLimits(job: Job, access: Access, options: Options) {
 
   const name =
     typeof overrides.name === 'string' ? overrides.name : (options.agent ?? definition.id)
-  const plugin = target.plugin && destination.dir.split('/').at(-1)
+  const plugin = target.plugin && nameOf(destination.dir)
   const limits: AgentLimits = {
     ...options,
     agent: plugin ? `${plugin}:${name}` : name,

@@ -6,7 +6,7 @@ import type { Definition, Invocable } from '../types/definition.ts'
 import type { DataPath } from '../types/document.ts'
 import type { ArtifactPart, Job, RenderContext } from '../types/job.ts'
 import type { Target } from '../types/platform.ts'
-import { dataOf } from '../utils/data.ts'
+import { dataOf, valueBelow } from '../utils/data.ts'
 import { scopeOf } from '../utils/definitions.ts'
 import { decodeText, someOf, withLf } from '../utils/text.ts'
 import { loads } from './instructions.ts'
@@ -35,8 +35,8 @@ function isHiddenByFile({ definition, target }: Job): boolean {
   const { path, key = [] } = target.skills.manualOnlyFile ?? {}
   const file = definition.files?.find((each) => each.path === path)
   if (!file) return false
-  const values: unknown = frontmatterValues(`---\n${decodeText(file.content)}\n---\n`)
-  return key.reduce((value, name) => dataOf(value)[name], values) === false
+  const values = frontmatterValues(`---\n${decodeText(file.content)}\n---\n`)
+  return valueBelow(values, ...key) === false
 }
 
 /** The limits of a definition, each with the key that a client must know to apply it. */

@@ -3,6 +3,7 @@ import type { Rule } from '../kinds/rule.ts'
 import type { RuleFormat } from '../types/format.ts'
 import type { Job } from '../types/job.ts'
 import type { InFolder, Target } from '../types/platform.ts'
+import { isWithin } from '../utils/paths.ts'
 import { referTo } from './deployment.ts'
 import { renderFile } from './file.ts'
 import { addFile, addSection, isMeantFor, startJob } from './job.ts'
@@ -122,5 +123,5 @@ export function loads(target: Target, path: string): boolean {
     ownPlace(target),
     importFile && COMMON_FILE,
   ]
-  return places.some((place) => place && `${path}/`.startsWith(`${place}/`))
+  return places.some((place) => place && isWithin(path, place))
 }

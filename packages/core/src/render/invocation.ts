@@ -45,6 +45,8 @@ export function invocationFields(job: Job<Invocable>, format: Format): Data {
   }
 }
 
+export const USER_ONLY_NOTE = 'Follow these instructions only when the user asks for them by name.'
+
 /** States in the prompt, and reports, the restrictions that the frontmatter could not hold. */
 export function stateRestrictions(job: Job<Invocable & Restricted>, form: 'skill' | 'command') {
   const { definition, carried } = job
@@ -56,7 +58,7 @@ export function stateRestrictions(job: Job<Invocable & Restricted>, form: 'skill
   }
   reportPermissionMode(job)
   if (carried.has('modelInvocable') || take(job, 'modelInvocable') !== false) return
-  job.notes.push('Follow these instructions only when the user asks for them by name.')
+  job.notes.push(USER_ONLY_NOTE)
   const message = `${job.target.title} cannot keep the model from starting a ${form} by itself. The prompt says not to.`
   widen(job, ['modelInvocable'], 'user-only not enforced', message)
 }

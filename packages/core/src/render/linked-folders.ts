@@ -14,6 +14,7 @@ interface Link {
   real: string
 }
 
+/** Unlike `isWithin`, false for the root as `folder`. */
 const isIn = (path: string, folder: string) => `${path}/`.startsWith(`${folder}/`)
 
 function clientFolders({ registry }: RenderContext, scope: string): string[] {
@@ -83,7 +84,7 @@ export function linkedFolders({ catalog, definition }: Job): LinkedFolders {
   return catalog?.linkedFolders?.(scopeOf(definition)) ?? { all: [], toSources: [] }
 }
 
-/** Takes back all that a job wrote or said, because its files would lie among the sources. */
+/** Discards a job's artifacts and diagnostics, because its files would lie among the sources. */
 export function goWithout(job: Job, folder: string) {
   job.parts = []
   job.diagnostics = []

@@ -3,6 +3,7 @@ import { yaml } from '../parse/yaml/nodes.ts'
 import type { Asset } from '../types/definition.ts'
 import type { Job, SkillLike } from '../types/job.ts'
 import { decodeText } from '../utils/text.ts'
+import { USER_ONLY_NOTE } from './invocation.ts'
 import { markCarried, widen } from './job.ts'
 
 interface Added {
@@ -48,7 +49,7 @@ export function hideFromModel(jobs: Job<SkillLike>[]): { files: Asset[]; added: 
     const own = files.find((file) => file.path === path)
     const text = own ? switchedOff(decodeText(own.content), key) : manualOnlyFile.content
     if (text === undefined) {
-      job.notes.push('Follow these instructions only when the user asks for them by name.')
+      job.notes.push(USER_ONLY_NOTE)
       const message = `${job.target.title} lets the model start this skill, because "${key.join('.')}: false" cannot be added to its ${path}. Make that file and its "${key[0]}" valid YAML maps.`
       widen(job, ['modelInvocable'], 'user-only not enforced', message)
       continue

@@ -3,7 +3,7 @@ import type { Definition } from '../types/definition.ts'
 import type { Job, SkillLike } from '../types/job.ts'
 import type { Target } from '../types/platform.ts'
 import { groupBy } from '../utils/data.ts'
-import { scopeOf } from '../utils/definitions.ts'
+import { keyOf, scopeOf } from '../utils/definitions.ts'
 import { toKebabCase } from '../utils/names.ts'
 import { childOf, nameOf, parentOf } from '../utils/paths.ts'
 import { addInstructions } from './instructions.ts'
@@ -36,22 +36,22 @@ export function withScopes(definitions: Definition[], target: Target): Definitio
   if (!definitions.some(scopeOf)) return definitions
   const all = definitions.map(withScopeInPaths)
   if (target.scope === 'project') return all
-  const byId = groupBy(all, ({ kind, id }) => `${kind}/${id}`)
+  const byId = groupBy(all, keyOf)
   return all.map((definition) => {
-    const { kind, id, origin } = definition
+    const { id, origin } = definition
     const scope = scopeOf(definition)
     if (!scope || !isMoved(definition)) return definition
-    const ownId = byId.get(`${kind}/${id}`)!.length > 1 ? `${toKebabCase(scope)}-${id}` : id
+    const ownId = byId.get(keyOf(definition))!.length > 1 ? `${toKebabCase(scope)}-${id}` : id
     return { ...definition, id: ownId, origin: { ...origin, inPlace: undefined } }
   })
 }
 
 /** The launcher is registered at the root, and knows an agent only by its name. */
 function withoutLauncher(job: Job, isOwnFile: (path: string) => boolean, scope: string) {
-  const isPromise = ({ topic }: Job['diagnostics'][number]) =>
+  const isHookNotice = ({ topic }: Job['diagnostics'][number]) =>
     topic === 'tool limits enforced by a hook'
-  if (!job.diagnostics.some(isPromise)) return
-  job.diagnostics = job.diagnostics.filter((each) => !isPromise(each))
+  if (!job.diagnostics.some(isHookNotice)) return
+  job.diagnostics = job.diagnostics.filter((each) => !isHookNotice(each))
   job.parts = job.parts.filter(({ path }) => isOwnFile(path))
   const message = `${job.target.title} needs a hook to enforce some of these limits, and an agent in ${scope}/ gets none. The prompt states them. Move the agent to the root to have them enforced.`
   widen(job, ['tools'], 'tool limits not enforced', message)

@@ -69,6 +69,10 @@ export function withoutNulls(data: Data): Data {
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null))
 }
 
+export function pickKeys(data: Data, isKept: (key: string) => boolean): Data {
+  return Object.fromEntries(Object.entries(data).filter(([key]) => isKept(key)))
+}
+
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)]
 }

@@ -5,7 +5,7 @@ import { coversRule } from './permission-rules.ts'
 
 const GRAM_LENGTH = 4
 
-/** The stretches of a rule that stand for themselves. A rule that it covers has each of them too. */
+/** The literal parts of a rule. A rule that it covers has each of them too. */
 function literalsOf(rule: PermissionRule): string[] {
   if (rule.type === 'malformed') return []
   const parts = [
@@ -22,7 +22,7 @@ function gramsOf(text: string, length: number): string[] {
   return Array.from({ length: text.length - length + 1 }, (_, at) => text.slice(at, at + length))
 }
 
-/** Each entry is filed under its rarest few characters, so a search meets only likely ones. */
+/** Indexes each entry by its rarest n-gram, so that a lookup compares only likely candidates. */
 export function coverFinder<T extends { rule: PermissionRule }>(entries: T[]) {
   const filed = entries.map((entry) => {
     const literals = literalsOf(entry.rule)

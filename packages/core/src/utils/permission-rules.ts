@@ -1,4 +1,4 @@
-// Permission rules in Claude Code's syntax: what one means, and whether it takes in another.
+// Permission rules in Claude Code's syntax: what one means, and whether it covers another.
 // https://code.claude.com/docs/en/permissions
 import type { PathRule, PermissionRule } from '../types/permissions.ts'
 import { tokenizeShell, unquoteWord } from './shell.ts'
@@ -121,7 +121,7 @@ function coversPath(wide: PathRule, narrow: PathRule): boolean {
   if (start(wide) !== start(narrow) || wide.pattern.startsWith('!')) return false
   if (wide.pattern.endsWith('/') && wide.pattern === `${narrow.pattern}/`) return false
   const steps = pathSteps(narrow)
-  // How many of the steps the pattern so far can have matched. A folder takes in what is below it.
+  // How many of the steps the pattern so far can have matched. A folder covers what is below it.
   let reached = [0]
   for (const [index, step] of pathSteps(wide).entries()) {
     const least = reached[0]

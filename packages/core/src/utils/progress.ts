@@ -1,4 +1,4 @@
-// How far a build has come. A build is synchronous, so no timer could look: its stages have to tell.
+// Progress events. A build is synchronous and cannot be polled, so its stages report their progress.
 
 export type ProgressListener = (stage: string, done?: number, total?: number) => void
 
@@ -8,7 +8,7 @@ export const reportProgress: ProgressListener = (stage, done, total) => {
   for (const listener of listeners) listener(stage, done, total)
 }
 
-/** Returns the function that ends the listening. */
+/** Returns a function that removes the listener. */
 export function onProgress(listener: ProgressListener): () => void {
   listeners.add(listener)
   return () => listeners.delete(listener)

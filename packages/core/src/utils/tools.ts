@@ -79,7 +79,7 @@ const indexOf = memoizedWeakly((rules: string[]) => {
   }
 })
 
-/** Whether one of the rules takes in all of `entry`. */
+/** Whether one of the rules covers all of `entry`. */
 export function covers(rules: string[], entry: string): boolean {
   if (rules.length === 0) return false
   const { whole, exact } = keysOf(entry)
@@ -87,7 +87,7 @@ export function covers(rules: string[], entry: string): boolean {
   return byExact.has(exact) || byExact.has(whole)
 }
 
-/** The entries that `rule` takes in. */
+/** The entries that `rule` covers. */
 export function coveredBy(rule: string, entries: string[]): string[] {
   const { whole, exact } = keysOf(rule)
   const { byExact, byWhole } = indexOf(entries)

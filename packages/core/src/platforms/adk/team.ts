@@ -1,5 +1,5 @@
 // A team as the steps of a SequentialAgent. A step is one member, or a ParallelAgent of several.
-import { membersOf, type Team } from '../../kinds/team.ts'
+import { membersOf, overlapSection, type Team } from '../../kinds/team.ts'
 import { degrade, drop, isMeantFor, take } from '../../render/job.ts'
 import { bullets, code, paragraphs, section } from '../../render/markdown.ts'
 import type { Job } from '../../types/job.ts'
@@ -99,9 +99,6 @@ function teamText(job: Job<Team>, members: Member[], handoffs: Handoffs): string
     ({ from, to, artifact, gate }) =>
       `${code(from)} hands ${code(to)}: ${artifact}${gate && `. If it does not pass this gate, say so and do not build on it: ${gate}`}`,
   )
-  const overlaps = Object.entries(take(job, 'overlapResolution') ?? {}).map(
-    ([duty, rule]) => `${duty}: ${typeof rule === 'string' ? rule : JSON.stringify(rule)}`,
-  )
   const phases = take(job, 'phases') ?? []
   return paragraphs([
     `# Your team: ${title ?? id}`,
@@ -109,7 +106,7 @@ function teamText(job: Job<Team>, members: Member[], handoffs: Handoffs): string
     section('Members', bullets(members.map(memberLine))),
     lead && `Where members disagree, ${code(lead.agent)} has the last word.`,
     section('Handoffs', bullets(handoffLines)),
-    section('Where duties overlap', bullets(overlaps)),
+    overlapSection(job),
     section('Good for', bullets(take(job, 'useCases') ?? [])),
     phases.length > 0 && `Meant for these phases of a project: ${phases.join(', ')}.`,
   ])

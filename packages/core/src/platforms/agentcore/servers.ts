@@ -145,7 +145,7 @@ function isUsed(job: Job, name: string): boolean {
   })
 }
 
-/** The job of a server's own definition, which says once what each harness would. */
+/** Reports a server's problems once, on its own definition, instead of for each harness. */
 export function checkServers(job: Job<McpServer>) {
   const { definition, target } = job
   const reachable = serversIn(definition).filter((server) => checkServer(job, server))

@@ -8,7 +8,7 @@ import { drop, take } from '../../render/job.ts'
 import type { AgentFormat } from '../../types/format.ts'
 import type { Job } from '../../types/job.ts'
 import type { ToolNames } from '../../types/tools.ts'
-import { filled } from '../../utils/data.ts'
+import { filled, unique } from '../../utils/data.ts'
 
 /** Marks a whole server, which a list cannot name. */
 const SERVER = 'mcp:'
@@ -104,6 +104,6 @@ export const agentReader = dialectReader({
       translation.lose('disabled_tools', message)
     }
     // With both lists, Auggie goes by the denials alone.
-    return { tools: undefined, disallowedTools: filled([...new Set(denied.flatMap(ourTools))]) }
+    return { tools: undefined, disallowedTools: filled(unique(denied.flatMap(ourTools))) }
   },
 })

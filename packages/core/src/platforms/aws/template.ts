@@ -6,7 +6,7 @@ import { bullets, code, fenced, oneLine } from '../../render/markdown.ts'
 import { toYaml } from '../../render/serialize.ts'
 import type { Data } from '../../types/document.ts'
 import type { Job } from '../../types/job.ts'
-import { dataOf, filled, isData } from '../../utils/data.ts'
+import { dataOf, filled, isData, pickKeys } from '../../utils/data.ts'
 import { shellLine, shellWord } from '../../utils/shell.ts'
 import { withThousands } from '../../utils/text.ts'
 import { escapeReferences, type Stack } from './stack.ts'
@@ -20,8 +20,7 @@ export const SECTIONS = {
 } as const
 
 export function splitOverrides(overrides: Data) {
-  const only = (isSection: boolean): Data =>
-    Object.fromEntries(Object.entries(overrides).filter(([key]) => key in SECTIONS === isSection))
+  const only = (isSection: boolean) => pickKeys(overrides, (key) => key in SECTIONS === isSection)
   return { sections: only(true), properties: only(false) }
 }
 

@@ -23,7 +23,15 @@ import { toFinding } from '../../rules/define.ts'
 import type { Data, DataPath, Document } from '../../types/document.ts'
 import type { Attachment, Reader, Source } from '../../types/source.ts'
 import type { WrittenHooks } from '../../types/syntax.ts'
-import { dataOf, defined, filled, isData, mappingsIn, textsIn } from '../../utils/data.ts'
+import {
+  dataOf,
+  defined,
+  filled,
+  isData,
+  mappingsIn,
+  textsIn,
+  unlessEmpty,
+} from '../../utils/data.ts'
 import { GUARDS } from '../../utils/claude-events.ts'
 import { nearest, toKebabCase } from '../../utils/names.ts'
 import { childOf, isCalled, nameOf, parentOf } from '../../utils/paths.ts'
@@ -174,7 +182,7 @@ export const hooksFileReader: Reader = {
       claudeHooks: Object.fromEntries(
         Object.entries(events).map(([event, groups]) => [event, mappingsIn(groups)]),
       ),
-      native: filled(defined({ ...rest, $schema: undefined })),
+      native: unlessEmpty({ ...rest, $schema: undefined }),
       origin: originOf(document, places),
     })
     const attachments = attachmentsOf(events, home)

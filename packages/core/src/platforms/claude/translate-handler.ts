@@ -1,4 +1,4 @@
-// Says one handler of Claude Code's `hooks.json` in the launcher's terms: its events, tools and command.
+// Translates one handler of Claude Code's `hooks.json` for the launcher: its events, tools and command.
 import { PLUGIN_ROOT_VARIABLE } from '../../read/script-imports.ts'
 import * as value from '../../read/values.ts'
 import { TOOLS_BY_TOPIC } from '../../render/hooks/format.ts'

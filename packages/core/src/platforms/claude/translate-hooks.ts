@@ -130,7 +130,7 @@ function runsInPlace({ definition, destination }: Job): boolean {
   return definition.origin.inPlace !== undefined && !destination.selfContained
 }
 
-/** These only word what `asyncRewake` does, whose loss is the warning. */
+/** Message texts for `asyncRewake`, whose own loss gets the warning. */
 const WORDING_KEYS = ['rewakeMessage', 'rewakeSummary']
 
 /** Whether anything was written. */

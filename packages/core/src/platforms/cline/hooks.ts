@@ -14,7 +14,7 @@ const AROUND_TOOL_CALLS = [...BEFORE_TOOL_CALLS, ...AFTER_TOOL_CALLS, 'post-agen
 
 export const hooks: HookFormat = {
   at: { project: { write: FILE }, user: { write: FILE } },
-  // 3.0.76 starts a run with the prompt already in its history, and so raises no UserPromptSubmit.
+  // Its CLI 3.0.76 starts a run with the prompt in its history, and so raises no UserPromptSubmit.
   events: {
     'pre-session': '~TaskStart',
     'post-command': '~TaskComplete',

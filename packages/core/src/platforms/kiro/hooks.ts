@@ -57,7 +57,7 @@ export const hooks: HookFormat = {
     },
   },
   source,
-  // A hook on Stop can make the model go on, but is not told that it has done so, and could loop.
+  // No `resumes`: a Stop hook is not told that it has already made the model go on, and could loop.
   cannotModify: hook.BEFORE_TOOL_CALLS,
   sessionSources: ['startup'],
 }

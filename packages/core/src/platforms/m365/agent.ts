@@ -11,6 +11,7 @@ import type { Asset } from '../../types/definition.ts'
 import type { Data } from '../../types/document.ts'
 import type { Job } from '../../types/job.ts'
 import { filled, mappingsIn, unique } from '../../utils/data.ts'
+import { foldKey } from '../../utils/names.ts'
 import { isPlainText } from '../../utils/text.ts'
 import { covers, parseToolName } from '../../utils/tools.ts'
 import { pluginsFor, type IndexedTool } from './plugins.ts'
@@ -20,8 +21,7 @@ const BUILT_IN = ['WebSearch', 'CodeInterpreter', 'GraphicArt']
 const MAX_SITES = 4
 
 function builtIn(name: string): string | undefined {
-  const folded = name.replace(/[-_ ]/g, '').toLowerCase()
-  return BUILT_IN.find((each) => each.toLowerCase() === folded)
+  return BUILT_IN.find((each) => foldKey(each) === foldKey(name))
 }
 
 /** A plugin opens a whole server, so a limit on any of its tools rules it out. */

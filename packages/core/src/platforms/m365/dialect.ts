@@ -18,6 +18,7 @@ import {
   mappingsIn,
   nonEmptyText,
   unique,
+  unlessEmpty,
   valueBelow,
 } from '../../utils/data.ts'
 import { firstLine } from '../../utils/diagnostics.ts'
@@ -151,7 +152,7 @@ function read(document: Document, placement: Placement, siblings?: Siblings): So
     capabilities: filled(capabilities),
     conversation_starters: hasDetails ? starters : undefined,
     actions: values.integrations && filled(values.integrations),
-    manifest: filled(defined({ ...manifest, $schema: undefined, manifestVersion: undefined })),
+    manifest: unlessEmpty({ ...manifest, $schema: undefined, manifestVersion: undefined }),
     documents: filled(Object.fromEntries(plugins)),
   })
   const definition = defined<Agent>({

@@ -5,7 +5,7 @@ import { overflowBeside, rejoin, uploadedFiles, uploadedKnowledge } from '../../
 import { hasSignature } from '../../read/signatures.ts'
 import type { Data, Document, ReaderProblem } from '../../types/document.ts'
 import type { Placement, Reader, Siblings, Source } from '../../types/source.ts'
-import { dataOf, defined, filled, isData, textOf } from '../../utils/data.ts'
+import { dataOf, defined, filled, isData, pickKeys, textOf } from '../../utils/data.ts'
 import { errorsOnly, firstLine } from '../../utils/diagnostics.ts'
 import { normalizeKeys, toKebabCase, valueOfKey, type KeyShape } from '../../utils/names.ts'
 import { childOf, nameOf, parentOf } from '../../utils/paths.ts'
@@ -51,9 +51,6 @@ const KEYS: KeyShape = [
   ...[...PLAYBOOK_KEYS, ...AGENT_KEYS, ...READ_KEYS],
   { instruction: ['guidelines', { steps: ['text', 'steps'] }], llmModelSettings: ['model'] },
 ]
-
-const pickKeys = (data: Data, isKept: (key: string) => boolean) =>
-  Object.fromEntries(Object.entries(data).filter(([key]) => isKept(key)))
 
 function stepLines(steps: unknown[], indent = ''): string[] {
   return steps

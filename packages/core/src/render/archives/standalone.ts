@@ -6,7 +6,7 @@ import type { FileOutput } from '../../types/artifact.ts'
 import type { Asset } from '../../types/definition.ts'
 import type { Range } from '../../types/document.ts'
 import { unique } from '../../utils/data.ts'
-import { childOf, foldersAbove, nameOf, parentOf } from '../../utils/paths.ts'
+import { foldersAbove, isWithin, nameOf, parentOf } from '../../utils/paths.ts'
 import { findReferences, replaceRanges, spell, targetOf } from '../../utils/references.ts'
 import { FILE_COPIES, PACKAGE_COPIES } from '../references/package-root.ts'
 import { MARKDOWN_FILE, textOfBytes } from '../references/resolve.ts'
@@ -37,7 +37,6 @@ interface Mention extends Range {
   spell: (path: string) => string
 }
 
-const isAtOrBelow = (path: string, folder: string) => `${path}/`.startsWith(childOf(folder, ''))
 /** `to` may lie above the root that both start at. */
 const wayTo = (folder: string, to: string) => posix.relative(`/_/_/${folder}`, `/_/_/${to}`) || '.'
 const isMain = (path: string) => nameOf(path) === MAIN_FILE
@@ -99,7 +98,7 @@ function packageFiles(named: string[], staged: Staged): string[] {
       all
         .filter(isMain)
         .map(parentOf)
-        .filter((skill) => skill !== copy && !named.some((path) => isAtOrBelow(path, skill))),
+        .filter((skill) => skill !== copy && !named.some((path) => isWithin(path, skill))),
     )
     return all.filter((path) => !isMain(path) && !foldersAbove(path).some((it) => unnamed.has(it)))
   })
@@ -122,7 +121,7 @@ function namedInPrompt(folder: string, { files }: Staged): Asset[] {
  */
 export function standalone(folder: string, staged: Staged) {
   const placeOf = (path: string) =>
-    isAtOrBelow(path, folder)
+    isWithin(path, folder)
       ? path.slice(folder.length + 1)
       : `${OUTSIDE}/${path.replace(/^\.agentmill\//, '')}`
   const paths = new Set(staged.below(folder))
@@ -132,7 +131,7 @@ export function standalone(folder: string, staged: Staged) {
   /** Takes in what a mention needs, and gives its place as seen from the skill's folder. */
   function follow({ target: mentioned, isFromRoot }: Mention): string {
     const target = publishedMain(mentioned, staged) ?? mentioned
-    if (isAtOrBelow(target, folder)) return placeOf(target)
+    if (isWithin(target, folder)) return placeOf(target)
     const isCopy = IN_COPY.test(target)
     if (!isCopy && staged.below(target).some(isMain)) {
       linkedSkills.add(isMain(target) ? parentOf(target) : target)
@@ -163,7 +162,7 @@ export function standalone(folder: string, staged: Staged) {
 
   // A script of another skill may load the files beside it.
   const beside = named
-    .filter((path) => isAtOrBelow(path, STAGED_SKILLS) && !MARKDOWN_FILE.test(path))
+    .filter((path) => isWithin(path, STAGED_SKILLS) && !MARKDOWN_FILE.test(path))
     .flatMap((path) => staged.below(path.split('/').slice(0, 3).join('/')))
   const assets = (all: string[]) =>
     unique(all)
@@ -175,7 +174,7 @@ export function standalone(folder: string, staged: Staged) {
   const fits = whole.length <= ARCHIVE_LIMITS.files && sizeOfAll(whole) <= ARCHIVE_LIMITS.bytes
   if (fits || wanted.length === 0) return result
   const tops = unique(named.flatMap((path) => new RegExp(`^(?:${COPY})/[^/]+`).exec(path) ?? []))
-  const part = wanted.filter((path) => tops.some((top) => isAtOrBelow(path, top)))
+  const part = wanted.filter((path) => tops.some((top) => isWithin(path, top)))
   const fewer = [...files, ...assets([...beside, ...part])]
   return { ...result, files: fewer, onlyNamed: tops.map(nameOf) }
 }

@@ -22,7 +22,7 @@ import type { Named, NameIndex } from './index.ts'
 import { mentionerOf, namesNote, respell, scannerOf } from './respell.ts'
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh|bash|zsh|ps1|cmd)$/i
-/** No client runs a test, so a name in one leads nobody astray. */
+/** Clients do not run tests, so a stale name in one is harmless. */
 const TEST_SCRIPT =
   /(?:^|\/)(?:tests?|__tests__|spec)\/|(?:^|\/)test[-_][^/]*$|[._-](?:test|spec)\.\w+$/
 

@@ -1,4 +1,4 @@
-// Finds the words of a text that may name a definition. Whether they do is for the index to say.
+// Finds the words of a text that may name a definition. `indexNames` resolves them.
 import type { Mention, PlacedMention } from '../../types/names.ts'
 import { findFences, type Fence } from '../../utils/markdown.ts'
 import { matchesInLines } from '../../utils/matches.ts'

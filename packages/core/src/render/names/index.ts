@@ -201,7 +201,7 @@ export function indexNames(project: Project, contexts: RenderContext[], cache?: 
     return hasPlugin ? `${pluginOf(meant, context)}:${name}` : name
   }
 
-  /** For a matcher that takes in all that a plugin has. */
+  /** For a matcher that covers a whole plugin, such as `plugin:.*`. */
   function spellAll(mention: Mention, from: Mentioner, target: string): string | undefined {
     slice?.ask(mention.name, from.path)
     const home = mention.name.slice(0, -':*'.length)

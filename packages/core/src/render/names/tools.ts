@@ -14,7 +14,7 @@ import { isNamesNote, readersOf } from './respell.ts'
 
 const TOOLS_NOTE = "This text names another client's tools."
 
-/** By our name for a tool: what to do without it. None of these may lead around a limit. */
+/** By our name for a tool: what to do without it. No fallback may bypass a tool limit. */
 const WITHOUT: Record<string, string | undefined> = {
   AskUserQuestion: 'ask in your reply and wait for the answer',
   TodoWrite: 'keep the list in your replies',
@@ -37,7 +37,7 @@ const SYNONYMS = new Map([
   ...['TaskCreate', 'TaskUpdate', 'TaskList'].map((name) => [name, 'TodoWrite'] as const),
 ])
 
-/** Names that are no English, and the words that "tool" follows. */
+/** PascalCase and snake_case names, and the words that "tool" follows. */
 const CANDIDATE =
   /(?<![\w/.-])(?:[A-Z][a-z]+(?:[A-Z][a-z]+)+|[a-z]+(?:_[a-z]+)+)\b(?![/-]|\.\w)|\b\w+(?=(?:`|\*\*)? tool\b)/g
 

@@ -1,4 +1,4 @@
-// What placing cannot mend: hidden files, versions that differ, and text that an import alters.
+// Diagnostics for instruction files: hidden files, versions that differ, and text that an import alters.
 import type { Rule } from '../../kinds/rule.ts'
 import type { Target } from '../../types/platform.ts'
 import { affecting } from '../../utils/diagnostics.ts'

@@ -21,7 +21,7 @@ export function claudeStyleSource(source: PluginSource): unknown {
   return defined({ source: path ? 'git-subdir' : 'url', url, path, ref, sha })
 }
 
-/** An author or owner with only these keys, for a closed schema. It is nothing without a name. */
+/** An author or owner with only these keys, for a closed schema. Undefined without a name. */
 export function personOf(value: unknown, keys: string[]) {
   const person = isData(value) ? value : { name: value }
   const has = (key: string) => typeof person[key] === 'string' && person[key] !== ''

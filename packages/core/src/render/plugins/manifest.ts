@@ -6,7 +6,7 @@ import type { Data } from '../../types/document.ts'
 import type { Format } from '../../types/format.ts'
 import type { Job, RenderContext } from '../../types/job.ts'
 import type { Target } from '../../types/platform.ts'
-import { dataOf, defined, filled, unique } from '../../utils/data.ts'
+import { dataOf, defined, filled, pickKeys, unique } from '../../utils/data.ts'
 import { isCalled, matchTrees, parentOf } from '../../utils/paths.ts'
 import { checkOverrides, finalFields, offer } from '../format.ts'
 import { drop, isOwnDialect, take } from '../job.ts'
@@ -96,7 +96,7 @@ export function manifestFields(
   if (isOwn && !typed) waiveFields(job)
   const fields = typed && isOwnDialect(job) ? withTyped(job, format, generated, typed) : generated
   const translated = isOwn ? [] : [...PART_KEYS, ...(format.memberKeys ?? [])]
-  return Object.fromEntries(Object.entries(fields).filter(([key]) => !translated.includes(key)))
+  return pickKeys(fields, (key) => !translated.includes(key))
 }
 
 /** What the `marketplace` option says. Only the plugin of the loose sources, which is ours, has more. */

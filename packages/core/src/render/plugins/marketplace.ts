@@ -5,9 +5,10 @@ import type { Diagnostic } from '../../types/diagnostic.ts'
 import type { Data } from '../../types/document.ts'
 import type { RenderContext } from '../../types/job.ts'
 import type { PluginSource } from '../../types/plugin.ts'
-import { dataOf, defined, isData, textOf, unique } from '../../utils/data.ts'
+import { dataOf, defined, isData, pickKeys, textOf, unique } from '../../utils/data.ts'
 import { toKebabCase } from '../../utils/names.ts'
-import { codeList } from '../markdown.ts'
+import { someOf } from '../../utils/text.ts'
+import { code } from '../markdown.ts'
 import { MEMBER_KEYS } from './manifest.ts'
 import type { BuiltPlugin } from './plugin.ts'
 
@@ -17,8 +18,6 @@ export interface Listing {
   source?: Marketplace
 }
 
-const MAX_NAMED = 5
-
 const formatOf = ({ context }: Listing) => context.target.plugin!.marketplace!
 /** Whether the source's marketplace can stay as typed. An entry that is a plugin's only manifest must. */
 function isOwn(listing: Listing): boolean {
@@ -26,8 +25,6 @@ function isOwn(listing: Listing): boolean {
   const isManifest = plugins.some(({ manifest }) => manifest?.origin.path === source?.path)
   return source?.dialect === context.target.family && (isManifest || !formatOf(listing).isClosed)
 }
-const pick = (data: Data, isKept: (key: string) => boolean): Data =>
-  Object.fromEntries(Object.entries(data).filter(([key]) => isKept(key)))
 
 function gitSource(typed: unknown): PluginSource | undefined {
   const { source: type, repo, url, path, ref, sha } = dataOf(typed)
@@ -46,7 +43,11 @@ function gitSource(typed: unknown): PluginSource | undefined {
 
 function translated(listing: Listing, data: Data, source: unknown): Data {
   const format = formatOf(listing)
-  const entry = { name: data.name, source, ...pick(data, (key) => format.entryKeys.includes(key)) }
+  const entry = {
+    name: data.name,
+    source,
+    ...pickKeys(data, (key) => format.entryKeys.includes(key)),
+  }
   return format.entry?.(defined(entry)) ?? defined(entry)
 }
 
@@ -55,7 +56,7 @@ function localEntry(listing: Listing, plugin: BuiltPlugin, base: string, typed?:
   const source = formatOf(listing).source({ type: 'local', path })
   if (typed && isOwn(listing)) {
     if (plugin.isOwn) return { ...typed, source }
-    const own = pick(typed, (key) => ![...MEMBER_KEYS, 'strict'].includes(key))
+    const own = pickKeys(typed, (key) => ![...MEMBER_KEYS, 'strict'].includes(key))
     return { ...own, name: plugin.id, source }
   }
   const { description, category } = plugin
@@ -75,10 +76,10 @@ function topFields(listing: Listing): Data {
   const { keys } = formatOf(listing)
   const { name, owner, description } = context.config.marketplace
   const takes = (key: string) => isOwn(listing) || keys.includes(key)
-  const fields = pick(source?.fields ?? {}, takes)
+  const fields = pickKeys(source?.fields ?? {}, takes)
   // Every source is written out in full.
   if (isData(fields.metadata))
-    fields.metadata = pick(fields.metadata, (key) => key !== 'pluginRoot')
+    fields.metadata = pickKeys(fields.metadata, (key) => key !== 'pluginRoot')
   const title = name ?? textOf(source?.fields.name) ?? 'agents'
   const author = owner ?? (source ? undefined : title)
   const options = {
@@ -86,7 +87,7 @@ function topFields(listing: Listing): Data {
     description: description ?? (source ? undefined : `Plugins from ${author}.`),
   }
   const id = source && !name ? title : toKebabCase(title)
-  return { ...fields, name: id, ...defined(pick(options, (key) => keys.includes(key))) }
+  return { ...fields, name: id, ...defined(pickKeys(options, (key) => keys.includes(key))) }
 }
 
 function unlistedIn({ source, plugins }: Listing): BuiltPlugin[] {
@@ -110,11 +111,6 @@ export function marketplaceOf(listing: Listing, base: string): Data {
   return isOwn(listing) ? fields : (formatOf(listing).fields?.(fields) ?? fields)
 }
 
-function named(names: string[]): string {
-  const more = names.length - MAX_NAMED
-  return codeList(names.slice(0, MAX_NAMED)) + (more > 0 ? ` and ${more} more` : '')
-}
-
 /** What the source's marketplace says that this one does not, and the reverse. */
 export function checkMarketplace(listing: Listing): Diagnostic[] {
   const { source, context } = listing
@@ -129,7 +125,7 @@ export function checkMarketplace(listing: Listing): Diagnostic[] {
   ) => {
     if (names.length === 0) return
     const place = { path: source.path, line: 1, column: 1, target, topic }
-    found.push({ severity, code: 'dropped-field', message: say(named(names)), ...place })
+    found.push({ severity, code: 'dropped-field', message: say(someOf(names.map(code))), ...place })
   }
   const unlisted = unlistedIn(listing).flatMap(({ manifest }) => manifest?.id ?? [])
   add(

@@ -4,6 +4,7 @@ import type { LiveForm } from '../../types/format.ts'
 import type { Job } from '../../types/job.ts'
 import type { Target } from '../../types/platform.ts'
 import { codeFinder } from '../../utils/markdown.ts'
+import { replaceRanges } from '../../utils/references.ts'
 import { flatCopy } from '../../utils/text.ts'
 import { addFile, degrade, isOwnDialect } from '../job.ts'
 import { code, oneLine, paragraphs } from '../markdown.ts'
@@ -44,12 +45,12 @@ function reportForm(job: Job, form: LiveForm, found: RegExpExecArray[]) {
 }
 
 function escaped(text: string, found: RegExpExecArray[], escape: NonNullable<LiveForm['escape']>) {
-  let [result, end] = ['', 0]
-  for (const { 0: match, index } of found) {
-    result += text.slice(end, index) + escape.write(match)
-    end = index + match.length
-  }
-  result += text.slice(end)
+  const edits = found.map(({ 0: match, index: start }) => ({
+    start,
+    end: start + match.length,
+    text: escape.write(match),
+  }))
+  const result = replaceRanges(text, edits)
   return escape.note ? paragraphs([result, escape.note]) : result
 }
 

@@ -4,7 +4,7 @@ import type { Diagnostic, Position } from '../../types/diagnostic.ts'
 import { groupBy, unique } from '../../utils/data.ts'
 import { affecting } from '../../utils/diagnostics.ts'
 import { memoizedWeakly } from '../../utils/memo.ts'
-import { childOf, nameOf, parentOf } from '../../utils/paths.ts'
+import { childOf, isWithin, nameOf, parentOf } from '../../utils/paths.ts'
 import { targetOf, type Reference } from '../../utils/references.ts'
 import type { Copies, Copy } from './copies.ts'
 import { keyOf, type Resolutions, type Resolved } from './resolve.ts'
@@ -29,7 +29,7 @@ function leadsSomewhere(reference: Reference, copy: Copy, copies: Copies): boole
       return copies.writtenAt(
         isAbsolute(reference.path) ? reference.path.replace(/\/$/, '') : target,
       )
-    return `${target}/`.startsWith(`${root}/`) && copies.writtenAt(target)
+    return isWithin(target, root) && copies.writtenAt(target)
   })
 }
 

@@ -27,7 +27,7 @@ interface Page {
   findPaths: (text: string) => NamedPath[]
 }
 
-/** `false`: it cannot follow. `undefined`: it is right as typed. */
+/** `false`: the reference is dead. `undefined`: it is right as typed. */
 type Spelling = string | false | undefined
 
 const PLUGIN_FOLDER_WORDS = '<plugin-folder>'
@@ -124,7 +124,7 @@ function inPlugin(page: Page, named: NamedPath, place: string): Spelling {
   const isAtHome = original.definition.dialect === copy.readers[0]!.target.family && !isMoved
   const isInstalled = isAtHome && named.base === 'installed-package' && !isMention(page, named)
   if (named.start < bodyStart() || isInstalled) return undefined
-  // No words can lead a command that the client itself runs.
+  // A prose placeholder does not work in a command that the client runs itself.
   const line = text.slice(text.lastIndexOf('\n', named.start) + 1, named.start)
   const isRun = !original.file && /(?:^|\s)!`[^`]*$|[!@]\{[^}]*$/.test(line)
   return !isRun && writtenSkillOf(page) !== undefined && posix.join(PLUGIN_FOLDER_WORDS, path)
@@ -224,7 +224,7 @@ export function followPaths(page: Page): { text: string; dead: Dead[] } {
   const { original, copy, text } = page
   const isScript = !!original.file && hasScriptExtension(original.file.path)
   const all = page.findPaths(original.file ? text : flatCopy(text))
-  // A script in a plugin is where it was written for, and no words can stand in one.
+  // A script cannot hold a prose placeholder, and in a plugin its paths are right already.
   const found = isScript
     ? all.filter(({ base }) => base === 'package' && !copy.readers[0]!.target.plugin)
     : [...all, ...scriptsNamed(page)].sort((a, b) => a.start - b.start)
