@@ -26,7 +26,7 @@ export interface ImportRecord {
   wasInstalled: boolean
   originals: SavedOriginal[]
   created: { path: string; hash: string }[]
-  /** The symbolic links that it removed. */
+  /** The symbolic links that it removed, because the clients at their ends may get different files. */
   links: { path: string; target: string }[]
 }
 
