@@ -1,3 +1,5 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readTree, writeFiles } from '../support/project.ts'
 import {
@@ -57,12 +59,13 @@ async function expectBuild(project, settings) {
   for (const route of ['/', '/api/prompt']) await server.serves(route, 'First.')
 }
 
-async function expectDev(project, settings) {
+async function expectDev(project, settings, routes = ['/']) {
   const root = project({ ...APP, ...config(settings) })
+  if (!routes.includes('/api/prompt')) fs.rmSync(path.join(root, 'server'), { recursive: true })
   const server = await serve(root, 'nuxt dev --host 127.0.0.1 --port $PORT')
   async function expectPrompt(text) {
     await holds(root, BUILT, text)
-    for (const route of ['/', '/api/prompt']) await server.serves(route, text)
+    for (const route of routes) await server.serves(route, text)
   }
   await expectPrompt('First.')
   await server.serves('/_nuxt/__agentmill/data.json', 'agents/reviewer.md')
@@ -83,6 +86,9 @@ describe('nuxt@4.7.1', () => {
       expectBuild(project, settings))
     test('follows an edit in development', () => expectDev(project, settings))
   })
+
+  test('follows an edit in a server route in development', () =>
+    expectDev(project, {}, ['/api/prompt']))
 
   test("with the manual's config, starts at Nuxt's root and not at Vite's", () => {
     const root = project({

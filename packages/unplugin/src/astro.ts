@@ -11,10 +11,10 @@ interface Integration {
     'astro:config:setup'(context: {
       config: { root: { href: string } }
       logger: Record<'info' | 'warn', (text: string) => void>
-      updateConfig(this: void, config: object): unknown
+      updateConfig(config: object): unknown
     }): void
     'astro:config:done'(context: {
-      injectTypes(this: void, types: { filename: string; content: string }): unknown
+      injectTypes(types: { filename: string; content: string }): unknown
     }): void
     'astro:build:start'(): void
     'astro:build:done'(): Promise<void>
@@ -26,20 +26,20 @@ function agentmill(options?: PluginOptions): Integration {
   return {
     name: NAME,
     hooks: {
-      'astro:config:setup'({ config, logger, updateConfig }) {
+      'astro:config:setup'(context) {
         attached = attachTo(
           {
-            root: fileURLToPath(config.root.href),
-            logger,
+            root: fileURLToPath(context.config.root.href),
+            logger: context.logger,
             // Every command also starts a server in middleware mode, to load the content config.
             isDevServer: ({ server }) => !server.middlewareMode,
           },
           options,
         )
-        updateConfig({ vite: { plugins: [attached.plugin] } })
+        context.updateConfig({ vite: { plugins: [attached.plugin] } })
       },
-      'astro:config:done'({ injectTypes }) {
-        injectTypes({
+      'astro:config:done'(context) {
+        context.injectTypes({
           filename: 'types.d.ts',
           content: `/// <reference types="${CLIENT_TYPES}" />\n`,
         })

@@ -56,7 +56,6 @@ export function setUpNuxt(inlineOptions: PluginOptions | undefined, nuxt: Nuxt):
   }
   const isSilent = logLevel === 'silent'
   let nitro: Nitro | undefined
-  let isImportedByServer = false
   const { plugin, compile, moduleCode, write } = attachTo(
     {
       root: rootDir,
@@ -68,7 +67,8 @@ export function setUpNuxt(inlineOptions: PluginOptions | undefined, nuxt: Nuxt):
       },
       // Without Vite's environment API, Nuxt starts a second server for server-side rendering.
       isDevServer: ({ build }) => !build.ssr,
-      onUpdate: () => isImportedByServer && nitro?.hooks.callHook('rollup:reload'),
+      // For server routes, and for Nuxt 3's renderer, which otherwise drops only changed files.
+      onUpdate: () => nitro?.hooks.callHook('rollup:reload'),
     },
     { ...agentmill, ...inlineOptions },
   )
@@ -83,10 +83,7 @@ export function setUpNuxt(inlineOptions: PluginOptions | undefined, nuxt: Nuxt):
   // Nitro bundles the server routes, without Vite.
   nuxt.hook('nitro:config', (config) => {
     config.virtual ??= {}
-    config.virtual[VIRTUAL_ID] = () => {
-      isImportedByServer = true
-      return moduleCode()
-    }
+    config.virtual[VIRTUAL_ID] = moduleCode
   })
   nuxt.hook('nitro:init', (started) => void (nitro = started))
 
