@@ -87,7 +87,7 @@ export function useInstallation(...packages) {
   }
 }
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 240_000, interval: 250 })
+const eventually = (check) => vi.waitFor(check, { timeout: 240_000, interval: 250 })
 
 async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1')
