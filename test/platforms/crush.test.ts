@@ -47,3 +47,10 @@ test.skipIf(process.platform === 'win32')('a guard of its own gets its variables
   expect(CLIENTS.claude.shell(root, 'rm x')).toEqual({ blocked: true, reason: 'No.' })
   expect(CLIENTS.claude.shell(root, 'ls')).toEqual({ blocked: false })
 })
+
+test('a command becomes a skill, for a reason of its own', async () => {
+  const result = await compileFor('crush', { 'commands/ship.md': markdown('description: Ships.') })
+  expect(result.withCode('degraded').map(({ message }) => message)).toContain(
+    'Crush takes every $NAME in a command file for an argument, so this command becomes a skill.',
+  )
+})

@@ -71,7 +71,7 @@ function commandFile(job: Job<CommandLike>, format: InFolder<CommandFormat>, pat
 function tryCommand(job: Job<CommandLike>, name: string): string | undefined {
   const format = job.target.commands
   if (!format) return 'has no command files'
-  if (format.ownDialectOnly && !isOwnDialect(job)) return 'reads command files only in the editor'
+  if (format.ownDialectOnly && !isOwnDialect(job)) return format.ownDialectOnly
   if (job.definition.files?.length) return 'keeps no other files with a command'
   const needsRoot = parseBody(job).tokens.some(
     ({ type, text }) =>

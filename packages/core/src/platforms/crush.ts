@@ -205,10 +205,10 @@ export const crush: Platform<'crush'> = {
         ? { 'user-invocable': true }
         : {},
   },
-  // Crush has Git ignore this folder, and takes every `$NAME` for an argument.
+  // Crush also has Git ignore this folder.
   commands: {
     at: { project: { write: '.crush/commands' }, user: { write: '.config/crush/commands' } },
-    ownDialectOnly: true,
+    ownDialectOnly: 'takes every $NAME in a command file for an argument',
     keys: {},
     strict: true,
     names: { separator: ':' },

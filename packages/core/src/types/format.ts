@@ -192,8 +192,8 @@ export interface CommandFormat extends FileFormat {
   fields?(job: Job): Data
   /** A longer command becomes a skill. */
   maxLength?: number
-  /** Only sources in the platform's own dialect use it; others become skills. */
-  ownDialectOnly?: boolean
+  /** Only sources in the platform's own dialect use it; others become skills, for this reason. */
+  ownDialectOnly?: string
 }
 
 /** Its `alsoReads` lists other platforms' instruction files as well as their rule folders. */

@@ -118,7 +118,7 @@ export const copilot: Platform<'copilot' | 'copilot-plugin'> = {
       tools: 'names',
     },
     syntax: { inputs: true },
-    ownDialectOnly: true,
+    ownDialectOnly: 'reads command files only in the editor',
   },
   rules: {
     at: {
