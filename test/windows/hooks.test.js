@@ -195,6 +195,7 @@ test('a guard blocks when the launcher is missing', () => {
 })
 
 test('hook run tries a hook', () => {
-  const root = project({ ...GUARDS, 'node_modules/a/index.js': '' })
+  // With a node_modules folder it makes a junction, which Wine 8 cannot.
+  const root = project(GUARDS)
   assert.match(attempt(root, 'hook', 'run', 'files', '--file', 'vault\\key').output, /Not here/)
 })
