@@ -5,7 +5,7 @@ import { PLUGIN_LAYOUTS } from '../../packages/core/src/platforms/plugin-layouts
 import { SETTINGS_FILES } from '../../packages/core/src/project/settings/files.ts'
 import { markdown } from './project.ts'
 
-export const json = (data) => `${JSON.stringify(data, null, 2)}\n`
+const json = (data) => `${JSON.stringify(data, null, 2)}\n`
 const nested = (keys, value) => keys.reduceRight((inner, key) => ({ [key]: inner }), value)
 
 const SERVER = { command: 'bakery', args: ['café'], env: { OVEN: 'hot' } }

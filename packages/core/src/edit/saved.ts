@@ -17,7 +17,7 @@ import { hasErrors } from '../utils/diagnostics.ts'
 import { compileEdits, type Edit } from './index.ts'
 import { outlineOf } from './slice.ts'
 
-export interface SavedEdit {
+interface SavedEdit {
   /** What a whole build would report. */
   report: BuildReport
   /** `undefined` if nothing was written, and the whole project has to be built. */

@@ -55,7 +55,7 @@ export interface PathIndex {
 }
 
 /** Lets a watcher follow the snapshot without a walk through it. */
-export interface SnapshotObserver {
+interface SnapshotObserver {
   /** A read that the snapshot did not have. */
   onRead(file: string, kind: ReadKind): void
   /** `read` still has the old answer, and is about to get another. */
