@@ -30,6 +30,12 @@ test('takes out the installation and the bundles, and nothing else', () => {
   expect(runCli(root, 'clean')).toMatchObject({ status: 0, stdout: 'Nothing to remove.\n' })
 })
 
+test('does not speak of shared files where there are none', () => {
+  const root = makeProject({ 'agents/qa.md': SOURCES['agents/qa.md'] })
+  runCli(root, 'build', '--target', 'claude')
+  expect(runCli(root, 'clean').stdout).toBe('Removed 1 file.\n')
+})
+
 test('works once the sources are gone', () => {
   const root = built()
   for (const file of Object.keys(SOURCES)) fs.rmSync(path.join(root, file))

@@ -192,7 +192,7 @@ describe('init', () => {
     for (const place of ['rules', 'prompts', 'tools/bot/.gemini']) {
       expect(stdout).toContain(`\n  ${place}: `)
     }
-    expect(stdout).toContain('pnpm add -D agentmill\n  pnpm exec agentmill build')
+    expect(stdout).toMatch(/pnpm add -D \.\/agentmill-\d.*\.tgz\n {2}pnpm exec agentmill build/)
   })
 
   test("starts in .agents where the usual places are the product's", async () => {

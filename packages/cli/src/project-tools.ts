@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { detect, getUserAgent, resolveCommand } from 'package-manager-detector'
 import * as core from '../../core/src/index.ts'
+import { version } from './command.ts'
 
 interface Host {
   /** Its package, and the start of its config file's name. */
@@ -96,9 +97,11 @@ export async function nextSteps(folder: string, commands: string[][]): Promise<s
   // These two refuse to add to a workspace's root unasked.
   const inRoot = isWorkspace && (agent.startsWith('pnpm') ? '-w' : agent === 'yarn' && '-W')
   const isMissing = exists && !dependsOn('agentmill')
+  // The package is on no registry, where its name could be someone else's.
+  const tarball = `./agentmill-${version()}.tgz`
   return [
     'Next:',
-    ...(isMissing ? spell('add', ['-D', ...(inRoot ? [inRoot] : []), 'agentmill']) : []),
+    ...(isMissing ? spell('add', ['-D', ...(inRoot ? [inRoot] : []), tarball]) : []),
     ...commands.flatMap((args) => spell('execute-local', args)),
   ].join('\n  ')
 }

@@ -18,12 +18,16 @@ export async function run({ flags, positionals }: Input<typeof CLEAN_FLAGS>): Pr
   if (hasErrors(diagnostics)) return failureCode(diagnostics)
 
   const removed = changes.filter(({ action }) => action === 'remove').length
-  const [gone, shared] = [count(removed, 'file'), count(changes.length - removed, 'shared file')]
+  const shared = changes.length - removed
+  const gone = [
+    ...(removed > 0 ? [count(removed, 'file')] : []),
+    ...(shared > 0 ? [`the generated parts of ${count(shared, 'shared file')}`] : []),
+  ].join(', and ')
   if (changes.length === 0) print('Nothing to remove.')
-  else if (!dryRun) print(`Removed ${gone}, and the generated parts of ${shared}.`)
+  else if (!dryRun) print(`Removed ${gone}.`)
   else {
     for (const { action, path } of changes) print(`${action} ${printable(path)}`)
-    print(`Would remove ${gone}, and the generated parts of ${shared}. Nothing was changed.`)
+    print(`Would remove ${gone}. Nothing was changed.`)
   }
   return EXIT.ok
 }
