@@ -5,7 +5,7 @@ import { inspect } from '../../packages/core/src/inspect/index.ts'
 import { IMPORT_NOTE } from '../../packages/core/src/utils/references.ts'
 import { compileFor } from '../support/compile.ts'
 import { adopt } from '../support/instructions.ts'
-import { makeProject, markdown } from '../support/project.ts'
+import { makeProject, markdown, readTree, writeFiles } from '../support/project.ts'
 
 const SIX = 'claude codex copilot cursor gemini opencode'
 const IMPORTS = '.claude/rules/agentmill.imports.md'
@@ -102,6 +102,32 @@ describe('instruction files in place', () => {
     const { added, diagnostics } = await adopt(SIX, files, [], ['CLAUDE.md', 'AGENTS.md'])
     expect(added).toEqual({ 'GEMINI.md': '@CLAUDE.md' })
     expect(diagnostics).toMatchObject([{ code: 'different-versions', path: 'AGENTS.md' }])
+  })
+
+  test.each([[['CLAUDE.md']], [['AGENTS.md', 'CLAUDE.md']]])(
+    'with %j, text that displaces a copy is a warning, and moving it brings the copy back',
+    async (names) => {
+      const include = [`**/{${names.join(',')},GEMINI.md}`]
+      const { root, again } = await adopt('claude codex', { 'CLAUDE.md': 'One.\n' }, [], include)
+      writeFiles(root, { 'AGENTS.md': `${readTree(root)['AGENTS.md']}Two.\n` })
+      expect((await again()).diagnostics).toContainEqual({
+        severity: 'warning',
+        code: 'different-versions',
+        path: 'AGENTS.md',
+        message: expect.stringContaining('no longer gets a copy of CLAUDE.md'),
+      })
+      writeFiles(root, { 'AGENTS.md': '', 'CLAUDE.md': 'One.\nTwo.\n' })
+      await again()
+      expect(readTree(root)['AGENTS.md']).toContain('One.\nTwo.\n')
+    },
+  )
+
+  test('a copy whose original has become an import goes without a warning', async () => {
+    const { root, again } = await adopt('claude codex', { 'CLAUDE.md': 'One.\n' })
+    const text = `${readTree(root)['AGENTS.md']}Two.\n`
+    writeFiles(root, { 'AGENTS.md': text, 'CLAUDE.md': '@AGENTS.md\n' })
+    expect((await again()).diagnostics).toEqual([])
+    expect(readTree(root)['AGENTS.md']).toBe('Two.\n')
   })
 
   test('Copilot’s own file is no substitute for AGENTS.md', async () => {

@@ -12,6 +12,7 @@ import { flatCopy } from '../utils/text.ts'
 import { borrowBytes, hashOfContent, matchesHash, withLineEnds } from './content.ts'
 import { BANNER_TEXT, HOOKS_FOLDER, unlessMissing } from './disk.ts'
 import { backUp, cameWithoutRecord, mend, overwrite, spareSource, type Draft } from './draft.ts'
+import { reportDroppedCopies } from './dropped-copy.ts'
 import { editedByHand, invalidSharedFile, notOwned, OutputError } from './errors.ts'
 import { differsInLayoutOnly, fingerprintOf, rememberingLines } from './fingerprint.ts'
 import { sidesOf } from './git.ts'
@@ -269,6 +270,7 @@ function planMerge(draft: Draft, file: string, share: Share): void {
   })
   if (record) draft.next.shared.set(file, record)
   if (text === original) return
+  if (original && text) reportDroppedCopies(draft, file, original, text)
   const action = text === undefined ? 'remove' : before ? 'update' : 'create'
   draft.steps.push({ file, action, before, content: text, mode: stats?.mode, isShared: true })
 }
