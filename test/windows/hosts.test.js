@@ -76,8 +76,7 @@ test('ESLint passes the playground, reports across files, and keeps CRLF in a fi
     'agents/qa.md': fixed.replace('Read', 'read'),
     'agents/more/qa.md': agent('Other.'),
   })
-  const { status, output } = node(root, [ESLINT, '--fix', 'agents\\qa.md', 'agents\\more'])
+  const output = succeeds(node(root, [ESLINT, '--fix', 'agents\\qa.md', 'agents\\more']))
   assert.equal(read(root, 'agents/qa.md'), fixed)
-  assert.equal(status, 1)
-  assert.match(output, /Duplicate/i)
+  assert.match(output, /Duplicate agent id "qa": agents\/more\/qa\.md and agents\/qa\.md/)
 })
