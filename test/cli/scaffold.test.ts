@@ -210,3 +210,10 @@ describe('init', () => {
     expect(readTree(root)).toEqual({})
   })
 })
+
+test('init in a configured project advises a list that keeps its targets', () => {
+  const root = makeProject({ 'agentmill.config.json': { targets: ['claude', 'codex'] } })
+  expect(runCli(root, 'init', '--target', 'cursor').stdout).toContain(
+    '"targets":["claude","codex","cursor"]',
+  )
+})

@@ -62,7 +62,10 @@ export async function run({ flags, positionals }: InitInput): Promise<number> {
     const options = { $schema: SCHEMA, ...given, targets: config.targets, ...found }
     files.push({ path: core.CONFIG_FILE, text: core.jsonInProjectStyle(folder, options) })
   } else if (Object.keys(given).length > 0) {
-    const wanted = JSON.stringify(given).slice(1, -1)
+    // A list without today's targets would have the next build delete their files.
+    const current = core.resolveConfig({ root: folder }).config?.targets ?? []
+    const all = targets && { targets: core.unique([...current, ...targets]) }
+    const wanted = JSON.stringify({ ...given, ...all }).slice(1, -1)
     notes.push(`${core.CONFIG_FILE} was left as it is. Make sure that it has:\n  ${wanted}`)
   }
   const base = core.baseForNew('skill', FIRST_SKILL_ID, project.config ?? config)
