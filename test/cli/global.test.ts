@@ -365,3 +365,19 @@ test("Gemini CLI meets every project's ask before any project's allow", () => {
     'allow',
   ])
 })
+
+test('clients that have one folder of skills share a text there', () => {
+  const { ok, read } = scratchHome()
+  const root = makeProject({
+    'commands/fix.md': markdown('description: Fixes a bug.', 'Fix $ARGUMENTS.'),
+    'skills/reply/SKILL.md': markdown(
+      'name: reply\ndescription: Replies.\ndisable-model-invocation: true\nlicense: MIT',
+    ),
+    'rules/style.md': 'Be brief.\n',
+  })
+  ok(root, 'build', '--target', 'generic,warp,zed,goose,codex')
+  expect(read('.agents/skills/fix/SKILL.md')).toContain('Fixes a bug.')
+  expect(read('.agents/skills/reply/SKILL.md')).toContain('license: MIT')
+  expect(read('.codex/AGENTS.md')).toContain('Be brief.')
+  ok(root, 'build', '--check', '--target', 'generic,warp,zed,goose,codex')
+})

@@ -39,6 +39,7 @@ export const ORIGINALS = [
     text: 'agents:\n- agent: digger\n- agent: digger\nhandoffs:\n- { from: diger, to: digger }\n',
   },
   { path: 'agents/solo.md', text: markdown('description: Works alone.\nplatforms: [claud]') },
+  { path: 'agents/planner.md', text: markdown('description: Plans.\npermissionMode: Plan') },
   { path: 'hooks/guard.yaml', text: 'description: Has no event.\ncommand: guard\n' },
   {
     path: 'addons/notes/manifest.json',

@@ -5,7 +5,7 @@ import { currentSlice, OPTIONAL_KINDS, readingAs } from '../fs/trace.ts'
 import { isInstallable, TARGETS } from '../platforms/index.ts'
 import type { Output, Owner } from '../types/artifact.ts'
 import type { Cache } from '../types/cache.ts'
-import type { Project } from '../types/definition.ts'
+import type { Definition, Project } from '../types/definition.ts'
 import type { Diagnostic } from '../types/diagnostic.ts'
 import type { Disk } from '../types/disk.ts'
 import type { ArtifactPart, Destination, Emitted, RenderContext } from '../types/job.ts'
@@ -146,6 +146,17 @@ function traceServers({ definitions }: Project, contexts: RenderContext[], { tra
   if (!isDeepStrictEqual(all, least)) trace.needsAll = true
 }
 
+/** Each client gets files of its own. At user level some have one folder of skills, and share those. */
+function emitApart(project: Project, contexts: RenderContext[], emitted: Emitted): void {
+  for (const sharing of groupBy(contexts, ({ target }) => target.skills.folders[0]).values()) {
+    const isOwn = (each: Definition) => sharing.length === 1 || isInstructions(each)
+    for (const context of sharing)
+      emitAll([context], withOwnVersions(project, context).definitions.filter(isOwn), emitted)
+    const shared = project.definitions.filter((each) => !isOwn(each))
+    if (shared.length > 0) emitAll(sharing, shared, emitted)
+  }
+}
+
 function render(project: Project, plain: RenderContext[], cache?: Cache): Rendered {
   const { config } = plain[0]!
   if (cache) traceServers(project, plain, cache)
@@ -155,10 +166,8 @@ function render(project: Project, plain: RenderContext[], cache?: Cache): Render
   for (const together of byDestination(contexts)) {
     const first = together[0]!
     if (first.target.plugin) emitPlugins(first, withOwnVersions(project, first), emitted)
-    else if (first.destination.selfContained) {
-      for (const context of together)
-        emitAll([context], withOwnVersions(project, context).definitions, emitted)
-    } else
+    else if (first.destination.selfContained) emitApart(project, together, emitted)
+    else
       emitAll(
         together,
         project.definitions.filter((each) => !isInstructions(each)),
