@@ -44,7 +44,7 @@ describe('the package', () => {
         IrKnowledge IrMetadata IrPersona IrPlatform IrTool IrTrigger`,
     },
     ...Object.fromEntries(
-      words('vite rollup webpack rspack esbuild').map((host) => [
+      words('vite rollup rolldown webpack rspack esbuild nuxt astro').map((host) => [
         `./${host}`,
         {
           file: `unplugin/src/${host}.ts`,
@@ -74,7 +74,8 @@ describe('the package', () => {
   test('entry points and the command', () => {
     expectNames(
       Object.keys(manifest.exports),
-      '. ./vite ./rollup ./webpack ./rspack ./esbuild ./eslint ./client ./schemas/* ./package.json',
+      `. ./vite ./rollup ./webpack ./rspack ./esbuild ./eslint ./client ./schemas/* ./package.json
+      ./rolldown ./nuxt ./astro`,
     )
     expectNames(Object.keys(manifest.bin), 'agentmill')
   })
