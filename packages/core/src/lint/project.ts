@@ -93,12 +93,14 @@ export function refreshProjects(): void {
 }
 
 /** The nearest folder with our config file, or else with ESLint's, or else `cwd`. */
-function projectRoot(folder: string, cwd: string): string {
+function likelyRoot(folder: string, cwd: string): string {
   const { configured, workspace, repository } = view
   const root = configured(folder) ?? workspace(folder)
   if (root !== undefined || isInside(folder, cwd)) return root ?? cwd
-  return nearestFolder(repository(folder) ?? folderAbovePlaces(folder) ?? folder)
+  return repository(folder) ?? folderAbovePlaces(folder) ?? folder
 }
+
+const projectRoot = (folder: string, cwd: string) => nearestFolder(likelyRoot(folder, cwd))
 
 /** An editor or `--stdin-filename` can name a file whose folder has not been created yet. */
 function nearestFolder(folder: string): string {
@@ -117,7 +119,8 @@ function folderAbovePlaces(folder: string): string | undefined {
 /** The folder that holds all that a file's findings can depend on. */
 export const workspaceOf = recorded((file: string, cwd: string): string => {
   const folder = path.dirname(file)
-  const root = projectRoot(folder, cwd)
+  // A project that has been deleted must not make a workspace of all that lies around it.
+  const root = likelyRoot(folder, cwd)
   const workspace = view.workspace(folder) ?? root
   return workspace.length < root.length ? workspace : root
 })
