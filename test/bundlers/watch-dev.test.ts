@@ -86,12 +86,19 @@ test('server-side code sees changes, also after a restart', async () => {
 })
 
 test('closing the server closes every watcher', async () => {
-  const watch = vi.spyOn(fs, 'watch')
-  onTestFinished(() => watch.mockRestore())
-  const { server } = await serve({ 'agents/qa.md': agent('qa') })
-  const open = new Set(watch.mock.results.map(({ value }) => value))
+  const open = new Set()
+  const { watch } = fs
+  const spy = vi.spyOn(fs, 'watch').mockImplementation((...args) => {
+    const handle = watch(...args)
+    open.add(handle)
+    return handle.on('close', () => open.delete(handle))
+  })
+  onTestFinished(() => spy.mockRestore())
+  const { root, server } = await serve({ 'agents/qa.md': agent('qa') })
+  // Ours are opened after the server's scan, and a rebuild shows that they are.
+  writeFiles(root, { 'agents/dev.md': agent('dev') })
+  await eventually(() => expect(readTree(root)).toHaveProperty([BUILT.replace('qa', 'dev')]))
   expect(open.size).toBeGreaterThan(0)
-  for (const handle of open) handle.on('close', () => open.delete(handle))
   await server.close()
   await eventually(() => expect(open.size).toBe(0))
 })
